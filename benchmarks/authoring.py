@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks.classes import REPOSITORY
 from benchmarks.timing import Figures, timed, timed_call
-from grader.course.course import Course
-from grader.workflows import scaffold
+from grader.courses.native import scaffold
+from grader.courses.native.course import Course
 
 # Runs a notebook's cells in IPython, and reports how long each self-check took.
 _SELF_CHECKS = """

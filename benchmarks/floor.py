@@ -8,9 +8,9 @@ import warnings
 from collections.abc import Sequence
 
 from benchmarks.classes import Answers
-from grader.course.course import Course
-from grader.judge.key import Key
-from grader.notebooks.markers import DEFAULT_VARIANT
+from grader.courses.native.course import Course
+from grader.judge.suite import Key
+from grader.notebook.markers import DEFAULT_VARIANT
 from grader.selfcheck.kernel import Kernel
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.notebooks.write import NewCell, notebook_bytes
+from grader.notebook.write import NewCell, notebook_bytes
 
 NAME = "ps1"
 WRONG_SHARE = 0.25

@@ -10,15 +10,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.classes import Answers
-from grader.course.course import Course
+from grader.courses.native.course import Course
 from grader.judge.cases import CasesTrial
 from grader.judge.constants import FormulaTrial, ValueTrial
-from grader.judge.key import Key
+from grader.judge.suite import Key
 from grader.judge.trial import Opaque, Trial, opened
-from grader.notebooks.markers import DEFAULT_VARIANT
-from grader.notebooks.write import NewCell, notebook_bytes
-from grader.numeric.arrays import leaves
-from grader.wire.expressions import Expression, to_sympy
+from grader.notebook.markers import DEFAULT_VARIANT
+from grader.notebook.write import NewCell, notebook_bytes
+from grader.values.arrays import leaves
+from grader.values.expressions import Expression, to_sympy
 
 NAME = "ps1"
 

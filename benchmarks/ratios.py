@@ -11,10 +11,10 @@ from pathlib import Path
 from benchmarks import floor, nbgrader_format, peer
 from benchmarks.classes import FOUR, REPOSITORY, answer_sets, make_class
 from benchmarks.timing import Figures, graded_afresh, timed, timed_call
-from grader.course.course import Course
-from grader.judge.assignment import FolderAssignment
-from grader.notebooks.markers import DEFAULT_VARIANT
-from grader.workflows.isolation import authoring_launcher
+from grader.courses.isolation import authoring_launcher
+from grader.courses.native.assignment import FolderAssignment
+from grader.courses.native.course import Course
+from grader.notebook.markers import DEFAULT_VARIANT
 
 SAMPLE = 11  # Unless it is to grade the whole class, nbgrader grades this many.
 PLOT = """

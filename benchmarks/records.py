@@ -14,12 +14,12 @@ from msgspec.structs import replace
 
 from benchmarks.classes import REPOSITORY, Answers, answer_sets, copy_course, filled
 from benchmarks.timing import timed
-from grader.course.course import Course
+from grader.courses.native.course import Course
 from grader.gradebook.book import Gradebook
 from grader.gradebook.database import DEFAULT_PATH
+from grader.grading.grade import Order, recipe_for, take_in, working
+from grader.grading.provenance import provenance
 from grader.results import ProblemResult, Result
-from grader.workflows.environment import provenance
-from grader.workflows.grade import Order, recipe_for, take_in, working
 
 ASSIGNMENT = "I.3"
 SIZES = (300, 3000)

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from grader.session.launch import refusal
+from grader.runtime.session.launch import refusal
 
 ROOT = Path(__file__).resolve().parents[1]
 BOOK = ["--gradebook", "grades/demo/gradebook.sqlite"]  # Apart from any real class.

@@ -8,18 +8,18 @@ import importlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from grader.course.authoring import Problem as Problem
     from grader.formulas import equivalent as equivalent
-    from grader.numeric.compare import close as close
+    from grader.judge.authoring import Problem as Problem
     from grader.selfcheck.notebook import check as check
     from grader.selfcheck.notebook import explore as explore
     from grader.selfcheck.notebook import setup as setup
+    from grader.values.compare import close as close
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "Problem": "grader.course.authoring",
-    "close": "grader.numeric.compare",
+    "Problem": "grader.judge.authoring",
+    "close": "grader.values.compare",
     "equivalent": "grader.formulas",
     "setup": "grader.selfcheck.notebook",
     "check": "grader.selfcheck.notebook",

@@ -29,9 +29,9 @@ class ProblemDirectory(pytest.Directory):
 class Validation(pytest.Item):
     def runtest(self) -> None:
         # Imported here, since pytest loads this plugin for every project.
-        from grader.course.course import Course
-        from grader.workflows.isolation import authoring_launcher
-        from grader.workflows.validate import Depth, complaints
+        from grader.courses.isolation import authoring_launcher
+        from grader.courses.native.course import Course
+        from grader.courses.native.validate import Depth, complaints
 
         root, opened = self.path.parents[1], self.config.stash.setdefault(_LAUNCHERS, {})
         if root not in opened:

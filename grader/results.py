@@ -7,6 +7,30 @@ from msgspec import Struct
 Status = Literal["passed", "partial", "failed", "unanswered", "error", "timeout", "needs-review"]
 
 
+class Part(Struct, frozen=True):
+    """A problem, or a graded cell of an nbgrader course."""
+
+    id: str
+    title: str
+    max_score: float
+    digest: str  # Of all that its grade depends on, apart from the submission and the libraries.
+    prompt: str = ""  # Markdown, without figures.
+
+
+class Job(Struct, frozen=True):
+    student: str
+    filename: str
+    content: bytes
+    files: dict[str, bytes]  # The student's other files, by path relative to the notebook.
+    parts: tuple[str, ...]  # Those that need grading. A result may hold more.
+    practice: bool = False  # Judge on the practice cases, whose results a student may see.
+
+
+def wrong_variant(held: str) -> str:
+    """The flag on a notebook that holds the numbers of another id."""
+    return f"wrong variant: its numbers were drawn for {held[:80]!r}, and it was judged on those"
+
+
 class Plot(Struct, frozen=True):
     """The student's curve beside the expected one. None marks a gap."""
 

@@ -6,8 +6,8 @@ import re
 import pytest
 from support import PRELUDE, grade, grader, make_course, notebook, write_files
 
-from grader.course.lesson import prompt
-from grader.course.problem import load_problem
+from grader.courses.native.lesson import prompt
+from grader.judge.problem import load_problem
 
 HEAD = "import numpy as np\nfrom grader import Problem, close\nproblem = Problem('T', points=2)\n"
 BLANK = ":\n    raise NotImplementedError"

@@ -24,11 +24,11 @@ from support import (
 )
 
 from grader.limits import Limits
-from grader.sandbox.readable import library_folders, readable_paths
-from grader.session.forked import ForkingLauncher
-from grader.session.launch import Isolation, launcher, refusal
-from grader.session.session import Session, Setting
-from grader.student.startup import Confinement
+from grader.runtime.sandbox.readable import library_folders, readable_paths
+from grader.runtime.session.forked import ForkingLauncher
+from grader.runtime.session.launch import Isolation, launcher, refusal
+from grader.runtime.session.session import Session, Setting
+from grader.runtime.student.startup import Confinement
 
 pytestmark = pytest.mark.skipif(bool(refusal()), reason=f"no sandbox here: {refusal()}")
 

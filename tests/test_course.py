@@ -9,7 +9,7 @@ import sys
 import pytest
 from support import REPOSITORY, grade
 
-from grader.course.course import Course
+from grader.courses.native.course import Course
 
 COURSE = Course(REPOSITORY)
 

@@ -14,7 +14,7 @@ from support import grade, grader, notebook, write_files
 from grader.errors import GraderError
 from grader.gradebook import database
 from grader.gradebook.book import Gradebook
-from grader.workflows.records import caveats, read_grades
+from grader.grading.records import caveats, read_grades
 
 FULL = notebook(RELU, SLOPE)
 # New York's clocks go forward on 8 March 2026.

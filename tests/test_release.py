@@ -14,12 +14,12 @@ import nbformat
 import pytest
 from support import FOUR, eventually, grade, grader, make_course, source, write_files
 
-from grader.course.course import Course
+from grader.courses.isolation import authoring_launcher
+from grader.courses.native.assignment import FolderAssignment
+from grader.courses.native.course import Course
 from grader.judge import practice
-from grader.judge.assignment import FolderAssignment
-from grader.notebooks import markers
-from grader.notebooks.read import Cell
-from grader.workflows.isolation import authoring_launcher
+from grader.notebook import markers
+from grader.notebook.read import Cell
 
 X07, X08, X10, X11 = FOUR
 BUILT = ["student_template/I.3.ipynb", "reference/I.3.ipynb"]

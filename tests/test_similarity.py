@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.similarity import similar_pairs
+from grader.reports.similarity import similar_pairs
 
 STUB = "def answer(X, W, b):\n    X, W, b = np.asarray(X), np.asarray(W), np.asarray(b)\n"
 # A student picks one way of writing each step. The earlier ways are the more popular.

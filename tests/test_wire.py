@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
 from grader import close
-from grader.wire import messages
-from grader.wire.channel import Broken, Channel
-from grader.wire.peer import JudgePeer, StudentPeer
-from grader.wire.values import Unsendable
+from grader.runtime.wire import messages
+from grader.runtime.wire.channel import Broken, Channel
+from grader.runtime.wire.peer import JudgePeer, StudentPeer
+from grader.values.packing import Unsendable
 
 LIMIT = 2**20
 NUMERIC = hnp.boolean_dtypes() | hnp.integer_dtypes(endianness="=")

@@ -12,7 +12,7 @@ from grader.cli import nbgrader, options
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def init(folder: Path) -> None:
     """Make a working starter course in FOLDER."""
-    from grader.workflows import scaffold
+    from grader.courses.native import scaffold
 
     scaffold.init(folder)
     click.echo(f"Made a course with one problem, {scaffold.FIRST_PROBLEM}. Next:")
@@ -23,8 +23,8 @@ def init(folder: Path) -> None:
 @click.argument("problem_id", metavar="ID")
 def new(problem_id: str) -> None:
     """Start a problem from a working example."""
-    from grader.course.course import Course
-    from grader.workflows import scaffold
+    from grader.courses.native import scaffold
+    from grader.courses.native.course import Course
 
     folder = scaffold.new(Course(options.course_root()), problem_id)
     click.echo(f"Made {options.shown(folder)}. Edit it with this running:")
@@ -37,8 +37,8 @@ def new(problem_id: str) -> None:
 @options.no_sandbox
 def build(assignments: tuple[str, ...], only_check: bool, no_sandbox: bool) -> None:
     """Write student_template/ and reference/."""
-    from grader.course.course import Course
-    from grader.workflows import build as building
+    from grader.courses.native import build as building
+    from grader.courses.native.course import Course
 
     course = Course(options.course_root())
     if only_check:
@@ -63,9 +63,9 @@ def release(
     assignment: str, output: Path | None, student: str | None, roster: Path | None, no_sandbox: bool
 ) -> None:
     """Write the one file that students get."""
-    from grader.course.course import Course
+    from grader.courses.native import build as building
+    from grader.courses.native.course import Course
     from grader.lms.roster import read_roster
-    from grader.workflows import build as building
 
     if roster and (student or output):
         raise click.UsageError("--roster goes with neither --student nor --output.")
@@ -95,8 +95,8 @@ def validate(
     no_sandbox: bool,
 ) -> None:
     """Prove that right answers pass and wrong ones fail."""
-    from grader.course.course import is_nbgrader_course
-    from grader.workflows import validate as validating
+    from grader.courses.native import validate as validating
+    from grader.courses.native.course import is_nbgrader_course
 
     root, depth = options.course_root(), validating.Depth(seeds, variants, mutation)
     if watch:
@@ -129,9 +129,9 @@ def show_verdicts(verdicts: Iterable[tuple[str, list[str]]]) -> bool:
 @click.argument("notebook", type=options.EXISTING_FILE)
 def check(notebook: Path) -> None:
     """Try your own notebook on its practice cases."""
-    from grader.views.notebook import summary_line
-    from grader.views.text import printable, problem_text
-    from grader.workflows.check import check_notebook
+    from grader.feedback.notebook import summary_line
+    from grader.feedback.text import printable, problem_text
+    from grader.selfcheck.saved import check_notebook
 
     result = check_notebook(notebook)
     for problem_id, each in result.problems.items():

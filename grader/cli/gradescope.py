@@ -30,8 +30,8 @@ def gradescope(
     assignment: str, output: Path | None, visibility: "Visibility", no_sandbox: bool
 ) -> None:
     """Pack an assignment as a Gradescope autograder."""
+    from grader.grading.gradescope import Autograder, pack
     from grader.results import points
-    from grader.workflows.gradescope import Autograder, pack
 
     root = options.course_root()
     output = output or root / "grades" / f"{assignment}-gradescope.zip"
@@ -50,9 +50,9 @@ def gradescope(
 @options.no_sandbox
 def gradescope_run(assignment: str, visibility: "Visibility", no_sandbox: bool) -> None:
     """Grade the submission in Gradescope's folders. Only instructors see what it prints."""
+    from grader.feedback.text import printable
+    from grader.grading.gradescope import Autograder, run
     from grader.results import points
-    from grader.views.text import printable
-    from grader.workflows.gradescope import Autograder, run
 
     grade = run(Path.cwd(), Autograder(assignment, visibility, not no_sandbox))
     total = grade.error or f"{points(grade.score)} of {points(grade.max_score)}"

@@ -39,9 +39,9 @@ def grade(
 ) -> None:
     """Grade notebooks, folders or zips. With no PATH, grade again what has changed."""
     from grader.cli import summary
-    from grader.workflows import export
-    from grader.workflows.grade import Order
-    from grader.workflows.grade import grade as run
+    from grader.grading.grade import Order
+    from grader.grading.grade import grade as run
+    from grader.reports import export
 
     root = options.course_root()
     how = (jobs, time_limit, fresh, not no_sandbox, scheduler)
@@ -65,7 +65,7 @@ def grade(
 @click.command()
 def doctor() -> None:
     """Say which promises of confinement this machine can keep."""
-    from grader.workflows.doctor import diagnose
+    from grader.runtime.doctor import diagnose
 
     found = diagnose()
     for promise, kept in found.kept.items():

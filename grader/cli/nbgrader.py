@@ -14,8 +14,8 @@ from grader.cli import options
 @options.no_sandbox
 def export_nbgrader(assignment: str, folder: Path | None, no_sandbox: bool) -> None:
     """Write ASSIGNMENT into the nbgrader course in FOLDER. [default: release/nbgrader]"""
-    from grader.course.course import Course
-    from grader.workflows.nbgrader_export import export_assignment
+    from grader.courses.native.course import Course
+    from grader.courses.to_nbgrader import export_assignment
 
     course = Course(options.course_root())
     folder = folder or course.root / "release" / "nbgrader"
@@ -29,7 +29,7 @@ def verdicts(
     root: Path, names: Sequence[str], mutation: bool, sandbox: bool
 ) -> Iterator[tuple[str, list[str]]]:
     """For `grader validate`. Below each notebook's verdict, it prints what does not fail it."""
-    from grader.workflows.nbgrader_validate import validate_course
+    from grader.courses.nbgrader.validate import validate_course
 
     for name, findings in validate_course(root, names, mutation, sandbox):
         yield name, [finding.text for finding in findings if finding.fails]

@@ -23,7 +23,7 @@ gradebook = click.option(
 
 
 def course_root() -> Path:
-    from grader.course.course import find_root
+    from grader.courses.native.course import find_root
 
     return find_root(Path.cwd())
 
@@ -37,7 +37,7 @@ def open_book(root: Path, path: Path | None) -> "Gradebook":
 
 
 def open_grades(assignment: str, path: Path | None) -> "Grades":
-    from grader.workflows.records import read_grades
+    from grader.grading.records import read_grades
 
     root = course_root()
     return read_grades(root, assignment, open_book(root, path))

@@ -23,9 +23,9 @@ def export(
     gradebook: Path | None,
 ) -> None:
     """Write the grades, or fill in the gradebook that your LMS exported, and the feedback pages."""
-    from grader.views.text import printable
-    from grader.workflows import export as exporting
-    from grader.workflows.records import behind_the_course, caveats
+    from grader.feedback.text import printable
+    from grader.grading.records import behind_the_course, caveats
+    from grader.reports import export as exporting
 
     if column and not into:
         raise click.UsageError("--column names a column of the file after --into. Add that file.")
@@ -59,9 +59,9 @@ def show(assignment: str, student: str, runs: bool, gradebook: Path | None) -> N
     """Print one student's feedback and written answers."""
     from msgspec.structs import replace
 
+    from grader.feedback.text import printable, problem_text
+    from grader.grading.records import find_grade
     from grader.results import points
-    from grader.views.text import printable, problem_text
-    from grader.workflows.records import find_grade
 
     grades = options.open_grades(assignment, gradebook)
     grade = find_grade(grades, student)
@@ -104,10 +104,10 @@ def mark(
     gradebook: Path | None,
 ) -> None:
     """Give a score or a comment by hand. Whichever you leave out stays as it was."""
+    from grader.feedback.text import printable
     from grader.gradebook.marks import Place, marks_of, set_mark
+    from grader.grading.records import find_grade
     from grader.results import points
-    from grader.views.text import printable
-    from grader.workflows.records import find_grade
 
     if score is None and comment is None and not clear:
         raise click.UsageError("Give a SCORE, a --comment or --clear.")
@@ -130,7 +130,7 @@ def mark(
 @options.gradebook
 def forget(assignment: str, student: str, gradebook: Path | None) -> None:
     """Take a submission, such as a trial run, off the grade list."""
-    from grader.workflows.records import find_grade
+    from grader.grading.records import find_grade
 
     grades = options.open_grades(assignment, gradebook)
     student = find_grade(grades, student).student
@@ -144,7 +144,7 @@ def forget(assignment: str, student: str, gradebook: Path | None) -> None:
 @options.gradebook
 def log(assignment: str, gradebook: Path | None) -> None:
     """List who changed what by hand, and the scores that regrades moved."""
-    from grader.views.text import printable
+    from grader.feedback.text import printable
 
     for change in options.open_grades(assignment, gradebook).book.history(assignment):
         click.echo(printable("  ".join(change)))

@@ -18,9 +18,9 @@ _MOST_LISTED = 5
 @options.gradebook
 def report(assignment: str, gradebook: Path | None) -> None:
     """Write the feedback pages, the class report and the report of similar code."""
-    from grader.course.course import is_nbgrader_course
-    from grader.views.text import printable
-    from grader.workflows import reports
+    from grader.courses.native.course import is_nbgrader_course
+    from grader.feedback.text import printable
+    from grader.reports import writing as reports
 
     root, grades = options.course_root(), options.open_grades(assignment, gradebook)
     write_feedback(grades)
@@ -38,7 +38,7 @@ def report(assignment: str, gradebook: Path | None) -> None:
 
 
 def write_feedback(grades: "Grades") -> None:
-    from grader.workflows import reports
+    from grader.reports import writing as reports
 
     written = reports.write_feedback(grades)
     pages = f"{written.pages} feedback page{'s' * (written.pages != 1)}"
@@ -65,9 +65,9 @@ def adopt(
     gradebook: Path | None,
 ) -> None:
     """Turn a GROUP of wrong answers from the class report into a file in wrong/."""
-    from grader.views.text import printable
-    from grader.workflows.adopt import Adoption
-    from grader.workflows.adopt import adopt as run
+    from grader.courses.native.adopt import Adoption
+    from grader.courses.native.adopt import adopt as run
+    from grader.feedback.text import printable
 
     root, grades = options.course_root(), options.open_grades(assignment, gradebook)
     adoption = Adoption(problem, group, name or f"mistake_{group}", hint, not no_sandbox)

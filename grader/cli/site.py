@@ -43,9 +43,9 @@ def serve(
         raise GraderError(
             f'The site needs {error.name}. Install it with `pip install "grader[site]"`.'
         ) from None
-    from grader.workflows.pool import cores
-    from grader.workflows.site.access import enrol_from
-    from grader.workflows.site.service import Service
+    from grader.gradebook.access import enrol_from
+    from grader.grading.service import Service
+    from grader.runtime.pool import cores
 
     root = options.course_root()
     listening = server.listen(host, port, url)
@@ -85,10 +85,10 @@ def links(
 
     Name people to replace their links instead. A link is shown only once.
     """
+    from grader.feedback.text import printable
+    from grader.gradebook import access
     from grader.gradebook.links import address
     from grader.lms.tables import write_table
-    from grader.views.text import printable
-    from grader.workflows.site import access
 
     root = options.course_root()
     book = options.open_book(root, gradebook)
@@ -121,7 +121,7 @@ def revoke(
     gradebook: Path | None,
 ) -> None:
     """End people's links to the site, and sign them out."""
-    from grader.workflows.site import access
+    from grader.gradebook import access
 
     if not (users := _named(students, assistants, instructors)):
         raise click.UsageError("Name a student, an --assistant or an --instructor.")

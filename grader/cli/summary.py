@@ -8,10 +8,10 @@ from contextlib import contextmanager
 
 import click
 
+from grader.feedback.text import printable
 from grader.gradebook.grades import Grade
+from grader.grading.grade import Outcome, Progress
 from grader.results import points
-from grader.views.text import printable
-from grader.workflows.grade import Outcome, Progress
 
 _MOST_ROWS = 400
 _MOST_NOTES = 60

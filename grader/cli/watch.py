@@ -9,10 +9,10 @@ import watchfiles
 from rich.console import Console
 from rich.markdown import Markdown
 
+from grader.courses.isolation import authoring_launcher
+from grader.courses.native.preview import look_over
+from grader.courses.native.validate import Depth
 from grader.errors import GraderError, WrongCall
-from grader.workflows.isolation import authoring_launcher
-from grader.workflows.preview import look_over
-from grader.workflows.validate import Depth
 
 
 def watch_problem(root: Path, problem_id: str, depth: Depth, sandbox: bool) -> Iterator[list[str]]:

@@ -21,7 +21,7 @@ from grader.formulas.shapes import Entry, ShapesDiffer, entries, shape_text
 from grader.formulas.switches import switches
 from grader.formulas.terms import BINDERS, Pool, Term, subterms
 from grader.formulas.verdicts import EQUAL, TOO_IMPRECISE, Verdict, unequal, witness_of
-from grader.wire.expressions import Expression
+from grader.values.expressions import Expression
 
 Domains = Mapping[Term, Domain]
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from fractions import Fraction
 
 from grader.formulas.names import CONSTANTS, function_head
-from grader.wire.expressions import Expression
+from grader.values.expressions import Expression
 
 _WORDS = {
     "Derivative": "an unevaluated derivative",

@@ -20,7 +20,7 @@ from grader.formulas.products import (
     raised,
 )
 from grader.formulas.tokens import Token
-from grader.wire.expressions import Expression, apply, double, number, symbol
+from grader.values.expressions import Expression, apply, double, number, symbol
 
 _GRAMMAR = r"""
 start: items

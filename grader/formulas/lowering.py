@@ -15,7 +15,7 @@ from grader.formulas.derivatives import derivative
 from grader.formulas.errors import Undecidable
 from grader.formulas.functions import ARITIES, CONSTANTS, DOUBLE_ERROR
 from grader.formulas.terms import BINDERS, TOO_LARGE, Pool, Term
-from grader.wire.expressions import OVERSIZED, Expression
+from grader.values.expressions import OVERSIZED, Expression
 
 Scope = Mapping[str, Term]
 

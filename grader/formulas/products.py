@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.formulas.errors import FormulaError, ambiguous
 from grader.formulas.names import TRIGONOMETRIC
-from grader.wire.expressions import MAX_DEPTH, Expression, apply, number, symbol, within_limits
+from grader.values.expressions import MAX_DEPTH, Expression, apply, number, symbol, within_limits
 
 MINUS_ONE = number(-1)
 TOO_DEEP = "The formula is too long or too deeply nested."

@@ -14,7 +14,7 @@ from grader.formulas.names import CONSTANTS, Vocabulary, function_head
 from grader.formulas.products import TOO_DEEP
 from grader.formulas.spelling import respell
 from grader.formulas.tokens import tokenize
-from grader.wire.expressions import (
+from grader.values.expressions import (
     MAX_DEPTH,
     MAX_NODES,
     OVERSIZED,

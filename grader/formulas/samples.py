@@ -20,7 +20,7 @@ from grader.formulas.reading import read
 from grader.formulas.shapes import Entry, ShapesDiffer, entries
 from grader.formulas.terms import STRUCTURES, Pool, Term
 from grader.formulas.verdicts import TOO_IMPRECISE, Verdict, unequal
-from grader.wire.expressions import Expression, apply, from_plain, symbol, to_plain
+from grader.values.expressions import Expression, apply, from_plain, symbol, to_plain
 
 _MAX_POINTS = 32
 _MAX_NUMBERS = 120

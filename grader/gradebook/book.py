@@ -10,11 +10,10 @@ from typing import Self
 import msgspec
 from msgspec import Struct
 
-from grader.assignment import Job, Part
 from grader.gradebook import database
 from grader.lms.collect import Received
 from grader.lms.roster import Person
-from grader.results import ProblemResult, Result
+from grader.results import Job, Part, ProblemResult, Result
 
 SITE = "the site"  # The origin of what a student has uploaded there.
 

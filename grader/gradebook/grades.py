@@ -8,13 +8,12 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.assignment import Job, Part, wrong_variant
-from grader.course.settings import Rules
 from grader.errors import GraderError, WrongCall
 from grader.gradebook.book import SITE, Gradebook, Submission, now
 from grader.gradebook.marks import WHOLE, Mark, answer_digest, extensions, marks_of
 from grader.lms.roster import Person, RosterIndex, id_key
-from grader.results import ProblemResult, Result, Status
+from grader.results import Job, Part, ProblemResult, Result, Status, wrong_variant
+from grader.settings import Rules
 
 NO_ANSWERS = "no answers"
 

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.course.checks import Cases
+from grader.judge.declared import Cases
 from grader.judge.free import run_authors_code
 from grader.judge.trial import (
     PASSED,
@@ -24,14 +24,14 @@ from grader.judge.trial import (
     raised_finding,
     stored,
 )
-from grader.numeric import behaviour
-from grader.numeric.arrays import as_array, largest, leaves
-from grader.numeric.compare import Difference, Tolerance, differences
-from grader.numeric.describe import diagnose, show
 from grader.results import Plot
-from grader.wire.expressions import Expression
-from grader.wire.messages import Raised
-from grader.wire.peer import JudgePeer, Remote, library_place
+from grader.runtime.wire.messages import Raised
+from grader.runtime.wire.peer import JudgePeer, Remote, library_place
+from grader.values import behaviour
+from grader.values.arrays import as_array, largest, leaves
+from grader.values.compare import Difference, Tolerance, differences
+from grader.values.describe import diagnose, show
+from grader.values.expressions import Expression
 
 LARGEST_SIZE = 6
 _PRACTICE_CASES = 30

@@ -11,20 +11,20 @@ from grader.judge.trial import (
     PASSED,
     PRACTICE_ROUNDS,
     Finding,
+    Fingerprint,
     Observed,
     Opaque,
-    Seal,
     Trial,
     opened,
     raised_finding,
     stored,
 )
-from grader.numeric import behaviour
-from grader.numeric.arrays import as_array, leaves
-from grader.numeric.compare import NOISE, RTOL, Tolerance, differences
-from grader.numeric.describe import diagnose, show
-from grader.wire.messages import Listed, ListNames, Raised
-from grader.wire.peer import JudgePeer
+from grader.runtime.wire.messages import Listed, ListNames, Raised
+from grader.runtime.wire.peer import JudgePeer
+from grader.values import behaviour
+from grader.values.arrays import as_array, leaves
+from grader.values.compare import NOISE, RTOL, Tolerance, differences
+from grader.values.describe import diagnose, show
 
 if TYPE_CHECKING:
     from grader.formulas import Verdict
@@ -54,7 +54,7 @@ class ValueTrial(_Read, frozen=True, kw_only=True):
     single: bool
     tolerance: Tolerance
     expected: bytes | None = None
-    seal: Seal | None = None
+    seal: Fingerprint | None = None
     form: str = ""  # "whole" or "set", where the expected value is one.
 
     def keyed(self, reference: Observed) -> Self:
@@ -117,7 +117,9 @@ class ValueTrial(_Read, frozen=True, kw_only=True):
         loose = self.tolerance.rtol > RTOL or self.tolerance.atol is not None
         if finding.position is None and loose and self.form != "whole":
             return self.withheld()  # A digest cannot allow a tolerance on several numbers.
-        return replace(self, expected=None, seal=Seal.of(finding, self.name, PRACTICE_ROUNDS))
+        return replace(
+            self, expected=None, seal=Fingerprint.of(finding, self.name, PRACTICE_ROUNDS)
+        )
 
 
 class FormulaTrial(_Read, frozen=True, kw_only=True):

@@ -8,10 +8,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.judge.trial import PASSED, Code, Finding, Observed, Trial, opened, raised_finding
-from grader.numeric import behaviour
-from grader.numeric.describe import show
-from grader.wire.messages import Raised
-from grader.wire.peer import JudgePeer, Remote, RemoteError
+from grader.runtime.wire.messages import Raised
+from grader.runtime.wire.peer import JudgePeer, Remote, RemoteError
+from grader.values import behaviour
+from grader.values.describe import show
 
 # The reference has passed this check, so these come from the form of the student's value. Any
 # other exception, such as a NameError, is a fault in the check.

@@ -6,29 +6,29 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from grader.judge.constants import BanTrial, WrittenTrial
-from grader.judge.key import WRONG, Findings, Key, hints_of
-from grader.judge.record import Record
+from grader.judge.history import CellHistory
+from grader.judge.suite import WRONG, Findings, Suite, hints_of
 from grader.judge.trial import Finding, Trial
-from grader.numeric import behaviour
 from grader.results import CheckResult, ProblemResult, overall_status
+from grader.values import behaviour
 
 _LONGEST_CODE = 20_000
 _UNSPOILED = ("passed", "needs-review")
 
 
-def score(key: Key, found: Findings, record: Record) -> ProblemResult:
-    max_score = round(sum(trial.share for trial in key.trials), 9)
-    if fault := key.fault or next((f.fault for f in found.values() if f.fault), ""):
-        return ProblemResult(key.title, "error", None, max_score, fault=fault)
-    failed = [trial for trial in key.trials if found[trial.name].status not in _UNSPOILED]
+def score(suite: Suite, found: Findings, history: CellHistory) -> ProblemResult:
+    max_score = round(sum(trial.share for trial in suite.trials), 9)
+    if fault := suite.fault or next((f.fault for f in found.values() if f.fault), ""):
+        return ProblemResult(suite.title, "error", None, max_score, fault=fault)
+    failed = [trial for trial in suite.trials if found[trial.name].status not in _UNSPOILED]
     # Of an answer's failing checks, only the one with the smallest input is told.
     by_size = sorted(failed, key=lambda trial: found[trial.name].size, reverse=True)
     told = {trial.answers: trial for trial in by_size}
     checks = tuple(
-        _check(trial, found[trial.name], record, failed, told.get(trial.answers, trial) is trial)
-        for trial in key.trials
+        _check(trial, found[trial.name], history, failed, told.get(trial.answers, trial) is trial)
+        for trial in suite.trials
     )
-    named = key.named(found)
+    named = suite.named(found)
     unnamed = {
         trial.name: _behaviour((t for t in failed if t.answers == answers), found)
         for answers, trial in told.items()
@@ -36,14 +36,14 @@ def score(key: Key, found: Findings, record: Record) -> ProblemResult:
     }
     checks = tuple(replace(check, unnamed=unnamed.get(check.name, "")) for check in checks)
     return ProblemResult(
-        key.title,
+        suite.title,
         overall_status(checks),
         round(sum(check.score for check in checks), 9),
         max_score,
         checks,
         hints_of(named),
         behaviour=_behaviour(failed, found),
-        code=record.code_of(key.kinds)[:_LONGEST_CODE],
+        code=history.code_of(suite.kinds)[:_LONGEST_CODE],
     )
 
 
@@ -54,7 +54,7 @@ def _behaviour(trials: Iterable[Trial], found: Findings) -> str:
 
 
 def _check(
-    trial: Trial, finding: Finding, record: Record, failed: list[Trial], told: bool
+    trial: Trial, finding: Finding, history: CellHistory, failed: list[Trial], told: bool
 ) -> CheckResult:
     spoiled = any(
         other.answers[0] in trial.answers
@@ -64,7 +64,7 @@ def _check(
     )
     earned = trial.share if finding.status == "passed" and not spoiled else 0.0
     detail, raised = (
-        _tell(finding, record) if told or finding.status == "needs-review" else ("", "")
+        _tell(finding, history) if told or finding.status == "needs-review" else ("", "")
     )
     return CheckResult(
         trial.name,
@@ -80,7 +80,7 @@ def _check(
     )
 
 
-def _tell(finding: Finding, record: Record) -> tuple[str, str]:
+def _tell(finding: Finding, history: CellHistory) -> tuple[str, str]:
     """What may be shown at any time, and what the student's code said."""
     raised = finding.raised
     if raised is None:
@@ -91,6 +91,6 @@ def _tell(finding: Finding, record: Record) -> tuple[str, str]:
         "SystemExit": "  called exit",
         "Unsendable": "  returned a value that is too large or too deep (`answer_mb`)",
     }.get(raised.kind, f"  raised {kind}")
-    lines = [finding.detail, what, record.place(raised), record.cause(raised)]
+    lines = [finding.detail, what, history.place(raised), history.cause(raised)]
     said = f"  {raised.kind}: {raised.message}" if raised.message else ""
     return "\n".join(filter(None, lines)), said

@@ -12,10 +12,10 @@ import sys
 import types
 from typing import Any
 
-from grader.course.problem import AUTHORS_MODULE
+from grader.judge.problem import AUTHORS_MODULE
 from grader.judge.trial import opened, stored
-from grader.wire.peer import library_place
-from grader.wire.values import Unsendable
+from grader.runtime.wire.peer import library_place
+from grader.values.packing import Unsendable
 
 Shipped = list[Any]  # A tag, then its parts.
 

@@ -8,10 +8,10 @@ import numpy as np
 from msgspec import Struct
 
 from grader.results import Plot, Status
-from grader.wire import values
-from grader.wire.expressions import Expression
-from grader.wire.messages import Raised
-from grader.wire.peer import JudgePeer
+from grader.runtime.wire.messages import Raised
+from grader.runtime.wire.peer import JudgePeer
+from grader.values import packing
+from grader.values.expressions import Expression
 
 if TYPE_CHECKING:
     from grader.formulas import Budget
@@ -48,7 +48,7 @@ class Finding(Struct, frozen=True):
 PASSED = Finding("passed", behaviour="passed")
 
 
-class Seal(Struct, frozen=True, array_like=True):
+class Fingerprint(Struct, frozen=True, array_like=True):
     """Recognises a behaviour, or a number to within its tolerance, without holding it."""
 
     salt: str
@@ -57,7 +57,7 @@ class Seal(Struct, frozen=True, array_like=True):
     digest: bytes
 
     @classmethod
-    def of(cls, finding: Finding, salt: str, rounds: int) -> "Seal":
+    def of(cls, finding: Finding, salt: str, rounds: int) -> "Fingerprint":
         offset = None if finding.position is None else round(finding.position % 2 * 16) / 16
         return cls(salt, rounds, offset, cls(salt, rounds, offset, b"")._hash(finding))
 
@@ -156,7 +156,7 @@ class _AtRest:
         self._evaluate = None if symbolic else Evaluator()
 
     def lend(self, value: object) -> list[Any]:
-        raise values.Unsendable(f"a {type(value).__name__} is not plain data")
+        raise packing.Unsendable(f"a {type(value).__name__} is not plain data")
 
     def borrow(self, handle: list[Any]) -> object:
         return Opaque(str(handle[-1])[:60])
@@ -171,10 +171,10 @@ class _AtRest:
 def opened(packed: bytes, *, symbolic: bool = False) -> Any:
     """The value in bytes that a peer has already accepted or made."""
     try:
-        return values.unpack(packed, _AtRest(symbolic), values.TREE_SHARE * len(packed))
-    except values.Unsendable:
+        return packing.unpack(packed, _AtRest(symbolic), packing.TREE_SHARE * len(packed))
+    except packing.Unsendable:
         return Opaque("unreadable value")
 
 
 def stored(value: object) -> bytes:
-    return values.pack(value, _AtRest(True), 2**28)
+    return packing.pack(value, _AtRest(True), 2**28)

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from grader.assignment import Part
 from grader.gradebook.grades import Grades, ProblemGrade
 from grader.reports.pages import STATUS_WORDS, fragment
-from grader.results import CheckResult, Status
+from grader.results import CheckResult, Part, Status
 
 _BINS = 10
 _GROUP_ID = 8  # Characters of a behaviour's digest.

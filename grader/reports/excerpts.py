@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from grader.notebooks.read import parse
-from grader.notebooks.repair import is_placeholder
+from grader.notebook.read import parse
+from grader.notebook.repair import is_placeholder
 
 _MAGIC = re.compile(r"^(?:%%?[A-Za-z]|!).*", re.M)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)

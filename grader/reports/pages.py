@@ -6,10 +6,10 @@ from importlib import resources
 import jinja2
 from markupsafe import Markup
 
+from grader.feedback.notebook import with_code
+from grader.feedback.plot import plot_svg
 from grader.reports.markdown import render_markdown
 from grader.results import Status, points
-from grader.views.notebook import with_code
-from grader.views.plot import plot_svg
 
 STATUS_WORDS: dict[Status, str] = {
     "passed": "Right",

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from grader.gradebook.grades import Grade, Grades
 from grader.lms.roster import Person
 from grader.reports.pages import fragment
-from grader.similarity import Pair, similar_pairs
+from grader.reports.similarity import Pair, similar_pairs
 
 _MOST_SHOWN = 100  # With their code. The rest are only listed.
 

@@ -11,18 +11,18 @@ import numpy as np
 
 from grader.judge.constants import FormulaTrial
 from grader.judge.examine import try_answers
-from grader.judge.key import Key
-from grader.judge.record import Record
+from grader.judge.history import CellHistory
 from grader.judge.score import score
+from grader.judge.suite import Suite
 from grader.limits import MB, Limits
-from grader.notebooks.read import Cell
+from grader.notebook.read import Cell
 from grader.results import ProblemResult
-from grader.session.session import CellRun
-from grader.student.answers import Answers
-from grader.student.calls import Calls, describe
-from grader.wire.expressions import to_sympy
-from grader.wire.messages import ListNames, Message, Operate
-from grader.wire.peer import JudgePeer
+from grader.runtime.session.session import CellRun
+from grader.runtime.student.answers import Answers
+from grader.runtime.student.calls import Calls, describe
+from grader.runtime.wire.messages import ListNames, Message, Operate
+from grader.runtime.wire.peer import JudgePeer
+from grader.values.expressions import to_sympy
 
 Found = TypeVar("Found")
 
@@ -30,12 +30,14 @@ Found = TypeVar("Found")
 class Kernel:
     """Follows the cells that the student runs, as a session does when grading."""
 
-    def __init__(self, shell: Any, keys: list[Key]) -> None:
-        self.keys = {key.id: key for key in keys}
+    def __init__(self, shell: Any, suites: list[Suite]) -> None:
+        self.suites = {suite.id: suite for suite in suites}
         self._shell = shell
-        self._record = Record()
-        self._answers = Answers(shell.user_ns, {n: k for key in keys for n, k in key.kinds.items()})
-        limit = max(key.limits.answer_mb for key in keys) * MB
+        self._history = CellHistory()
+        self._answers = Answers(
+            shell.user_ns, {n: k for suite in suites for n, k in suite.kinds.items()}
+        )
+        limit = max(suite.limits.answer_mb for suite in suites) * MB
         self._judge = JudgePeer(self._deliver, limit)
         self._calls = Calls(self._call_back, limit, shell.user_ns, self._answers, self._cell_of)
         self._notice(Cell(0, "code", ""), None)
@@ -45,10 +47,10 @@ class Kernel:
             cell = Cell(result.execution_count, "code", result.info.raw_cell)
             self._notice(cell, result.error_before_exec or result.error_in_exec)
 
-    def judge(self, key: Key) -> ProblemResult:
+    def judge(self, suite: Suite) -> ProblemResult:
         current = self._shell.history_manager.input_hist_raw
         self._notice(Cell(len(current) - 1, "code", current[-1]), None)
-        return score(key, try_answers(key, key.trials, self, self._record), self._record)
+        return score(suite, try_answers(suite, suite.trials, self, self._history), self._history)
 
     def _notice(self, cell: Cell, error: BaseException | None) -> None:
         answers = self._answers
@@ -56,7 +58,7 @@ class Kernel:
         answers.notice(replaces=True)  # Here the student sees each value, and means the last.
         raised = error and describe(error, self._cell_of)
         run = CellRun(raised or None, None, tuple(answers.defined), answers.ignored)
-        self._record.add(cell, run)
+        self._history.add(cell, run)
 
     @contextlib.contextmanager
     def isolated(self, answers: list[str], seed: int) -> Iterator[None]:
@@ -78,9 +80,9 @@ class Kernel:
         from grader import formulas
 
         namespace = self._shell.user_ns
-        trials = (trial for key in self.keys.values() for trial in key.trials)
+        trials = (trial for suite in self.suites.values() for trial in suite.trials)
         symbols = {t.answers[0]: t.symbols for t in trials if isinstance(t, FormulaTrial)}
-        kinds = {name: kind for key in self.keys.values() for name, kind in key.kinds.items()}
+        kinds = {name: kind for suite in self.suites.values() for name, kind in suite.kinds.items()}
         typed = {name: text for name in kinds if isinstance(text := namespace.get(name), str)}
         try:
             for name, text in typed.items():

@@ -8,12 +8,12 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from grader.course.lesson import NO_PICTURE
 from grader.errors import GraderError
+from grader.feedback.notebook import problem_html, summary_html, summary_line
+from grader.feedback.text import problem_text
 from grader.judge import practice
+from grader.notebook.markers import NO_PICTURE
 from grader.selfcheck.kernel import Kernel
-from grader.views.notebook import problem_html, summary_html, summary_line
-from grader.views.text import problem_text
 
 _ATTRIBUTE = "_grader_kernel"  # Kept on the shell, and so out of the student's namespace.
 
@@ -21,18 +21,18 @@ _ATTRIBUTE = "_grader_kernel"  # Kept on the shell, and so out of the student's 
 def setup(encoded: str) -> None:
     """Loads the practice cases, and writes the data files that are not there yet."""
     shell = _shell()
-    keys, files = practice.decode(encoded)
+    suites, files = practice.decode(encoded)
     for name, content in files.items():
         if not (path := Path(name)).exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
     if earlier := getattr(shell, _ATTRIBUTE, None):
         shell.events.unregister("post_run_cell", earlier.after_cell)
-    if any("formula" in key.kinds.values() for key in keys):
+    if any("formula" in suite.kinds.values() for suite in suites):
         from grader import formulas
 
         formulas.read("x")  # Builds the parser now, and not in the middle of a self-check.
-    kernel = Kernel(shell, keys)
+    kernel = Kernel(shell, suites)
     shell.events.register("post_run_cell", kernel.after_cell)
     setattr(shell, _ATTRIBUTE, kernel)
 
@@ -43,13 +43,13 @@ def check(problem: str | None = None) -> None:
     if kernel is None:
         print("Run the set-up cell at the top of this notebook first.")
     elif problem is None:
-        results = {id_: kernel.judge(key) for id_, key in kernel.keys.items()}
+        results = {id_: kernel.judge(suite) for id_, suite in kernel.suites.items()}
         _show(summary_line(results), summary_html(results))
-    elif problem in kernel.keys:
-        result = kernel.judge(kernel.keys[problem])
+    elif problem in kernel.suites:
+        result = kernel.judge(kernel.suites[problem])
         _show(problem_text(problem, result, reveal=True), problem_html(problem, result))
     else:
-        print(f"This notebook has no problem {problem}. It has {', '.join(kernel.keys)}.")
+        print(f"This notebook has no problem {problem}. It has {', '.join(kernel.suites)}.")
 
 
 def explore(draw: Callable[[], object]) -> None:

@@ -12,15 +12,15 @@ from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
 from grader import reports
 from grader.errors import GraderError
+from grader.feedback.notebook import with_code
 from grader.gradebook.book import Submission
+from grader.grading.catalogue import Offered
+from grader.grading.handing_in import receipt
 from grader.reports.markdown import render_markdown
 from grader.reports.pages import STATUS_WORDS
 from grader.results import points
-from grader.views.notebook import with_code
 from grader.web import access, common, manage, marking, names, people, review, student
 from grader.web.context import Site
-from grader.workflows.site.catalogue import Offered
-from grader.workflows.site.handing_in import receipt
 
 _HEADERS = {
     "Content-Security-Policy": (

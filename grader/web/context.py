@@ -17,10 +17,10 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.database import Unusable
 from grader.gradebook.links import User
 from grader.gradebook.marks import Conflict
-from grader.workflows.site.catalogue import Offered
-from grader.workflows.site.handing_in import Closed
-from grader.workflows.site.pace import TooSoon
-from grader.workflows.site.service import Service
+from grader.grading.catalogue import Offered
+from grader.grading.handing_in import Closed
+from grader.grading.service import Service
+from grader.web.pace import TooSoon
 
 Arguments = ParamSpec("Arguments")
 _STATUSES: dict[type, int] = {Closed: 403, Conflict: 409, TooSoon: 429}

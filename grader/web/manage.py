@@ -7,15 +7,14 @@ from flask import Blueprint, flash, redirect, render_template, send_file, url_fo
 from flask.typing import ResponseReturnValue
 
 from grader.errors import GraderError
-from grader.gradebook import backlog, marks, release
+from grader.gradebook import backlog, extensions, marks, release
+from grader.grading.mirror import Mirror, settled_grades
+from grader.grading.records import caveats
+from grader.grading.service import outdated
+from grader.reports import export as exporting
+from grader.reports.writing import write_feedback
 from grader.web.context import book, field, offered, or_else, site, user
 from grader.web.transfers import data_address, saved_uploads, scratch
-from grader.workflows import export as exporting
-from grader.workflows.records import caveats
-from grader.workflows.reports import write_feedback
-from grader.workflows.site import extensions
-from grader.workflows.site.mirror import Mirror, settled_grades
-from grader.workflows.site.service import outdated
 
 pages = Blueprint("manage", __name__, url_prefix="/staff/<name>")
 _SHOWN_CHANGES = 100

@@ -7,12 +7,12 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from grader.errors import GraderError
+from grader.gradebook import marking
+from grader.gradebook.marking import Answer, Verdict
 from grader.gradebook.marks import WHOLE
 from grader.reports.feedback import problem_fragment
 from grader.results import ProblemResult
 from grader.web.context import book, field, offered, or_else, user
-from grader.workflows.site import marking
-from grader.workflows.site.marking import Answer, Verdict
 
 pages = Blueprint("marking", __name__, url_prefix="/staff/<name>/mark")
 _OFFERED_COMMENTS = 6

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from grader.limits import Limits
-from grader.notebooks.read import Cell, Unreadable, read_cells
+from grader.notebook.read import Cell, Unreadable, read_cells
 from grader.reports.markdown import render_markdown
 
 _LONGEST_TEXT = 20_000  # Of one cell or output.

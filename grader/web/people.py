@@ -7,12 +7,11 @@ from flask import Blueprint, abort, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.errors import GraderError
-from grader.gradebook import links
+from grader.gradebook import access, links
 from grader.gradebook.links import User
 from grader.lms.tables import write_table
 from grader.web.context import book, field, or_else, site, user
 from grader.web.transfers import data_address, saved_uploads, scratch
-from grader.workflows.site import access
 
 pages = Blueprint("people", __name__, url_prefix="/people")
 

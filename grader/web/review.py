@@ -7,17 +7,16 @@ import statistics
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.course.course import is_nbgrader_course
-from grader.gradebook import appeals, backlog, flags, release
+from grader.courses.native.course import is_nbgrader_course
+from grader.gradebook import appeals, backlog, flags, marking, release
 from grader.gradebook.book import Submission
 from grader.gradebook.marks import WHOLE
+from grader.grading.service import outdated
 from grader.reports.classwide import class_fragment, class_report
 from grader.reports.similar import similarity_fragment, similarity_report
 from grader.web.context import book, field, offered, or_else, site, user
 from grader.web.marking import answer_fragment, verdict
 from grader.web.student import practice_fragments
-from grader.workflows.site import marking
-from grader.workflows.site.service import outdated
 
 pages = Blueprint("review", __name__, url_prefix="/staff/<name>")
 _CELLS_A_PAGE = 4000

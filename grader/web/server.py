@@ -16,13 +16,12 @@ from waitress.utilities import RequestEntityTooLarge
 from werkzeug.http import parse_cookie
 
 from grader.errors import GraderError, WrongCall
-from grader.gradebook import links
+from grader.gradebook import access, links
 from grader.gradebook.book import Gradebook
+from grader.grading.service import Service
 from grader.limits import MB
 from grader.web.app import create_app
 from grader.web.context import Site
-from grader.workflows.site import access
-from grader.workflows.site.service import Service
 
 _FORM_MB = 1  # For a stranger, and as room for the form around an upload.
 _STAFF_MB = 4096  # An LMS's download of a whole class.

@@ -6,13 +6,13 @@ from markupsafe import Markup
 
 from grader.gradebook import appeals, backlog
 from grader.gradebook.book import Submission
+from grader.grading import handing_in
+from grader.grading.catalogue import Offered
+from grader.grading.handing_in import Standing
 from grader.lms.roster import Person
 from grader.reports.feedback import feedback_fragment, own_error, own_flags, problem_fragment
 from grader.results import Result
 from grader.web.context import book, field, offered, or_else, site, uploads, user
-from grader.workflows.site import handing_in
-from grader.workflows.site.catalogue import Offered
-from grader.workflows.site.handing_in import Standing
 
 pages = Blueprint("student", __name__, url_prefix="/a/<name>")
 

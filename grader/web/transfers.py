@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.gradebook.database import Unusable
-from grader.session.process import temporary_folder
+from grader.runtime.session.process import temporary_folder
 from grader.web.context import uploads
 
 

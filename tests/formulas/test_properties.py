@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.formulas import FormulaError, equivalent, fits, read, sample
-from grader.wire.expressions import OVERSIZED, from_plain, from_sympy, to_plain, to_sympy
+from grader.values.expressions import OVERSIZED, from_plain, from_sympy, to_plain, to_sympy
 
 quickly = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 x, y = sp.symbols("x y")

@@ -23,9 +23,9 @@ from nbcourse.courses import (
 )
 from support import write_files
 
-from grader.assignment import Job
-from grader.session.launch import Isolation
-from grader.workflows.worker import Recipe, Worker
+from grader.grading.worker import Recipe, Worker
+from grader.results import Job
+from grader.runtime.session.launch import Isolation
 
 SIMPLE = [
     cell("import numpy as np\nfrom numpy.testing import assert_equal"),

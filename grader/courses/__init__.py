@@ -1,0 +1,1 @@
+"""The kinds of course, behind one interface. Nothing outside this package imports a kind."""

@@ -1,0 +1,126 @@
+"""A course of problem folders: which problems there are, and which make up an assignment."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from grader.errors import GraderError, WrongCall
+from grader.judge.building import SuiteBuilder
+from grader.judge.problem import BrokenProblem, ProblemFolder, decode, load_problem
+from grader.limits import Limits
+from grader.runtime.session.process import Launcher
+from grader.settings import Settings, load_settings
+
+PROBLEM_ID = re.compile(r"[A-Za-z0-9][\w-]*(\.[\w-]+)*", re.ASCII)
+SETTINGS = Path("problems", "course.toml")
+
+
+def find_root(start: Path) -> Path:
+    """The nearest folder at or above `start` that is a course, ours or nbgrader's."""
+    for folder in (start, *start.parents):
+        if (folder / SETTINGS).is_file() or (folder / "nbgrader_config.py").is_file():
+            return folder
+        if folder == start and any(folder.glob("source/*/*.ipynb")):
+            return folder
+    raise WrongCall(
+        f"{start} is not in a course: it has no {SETTINGS} and no nbgrader_config.py. "
+        "Change to a course's folder, or make one with `grader init FOLDER`."
+    )
+
+
+def is_nbgrader_course(root: Path) -> bool:
+    return not (root / SETTINGS).is_file()
+
+
+def settings_of(root: Path) -> Settings:
+    return load_settings(root / "course.toml" if is_nbgrader_course(root) else root / SETTINGS)
+
+
+class Course:
+    def __init__(self, root: Path) -> None:
+        if is_nbgrader_course(root):
+            raise WrongCall(f"This command needs a course of problem folders, with {SETTINGS}.")
+        self.root = root
+        self.folder = root / "problems"
+        self.settings = settings_of(root)
+        if not self.settings.seed:
+            raise GraderError(
+                f'{SETTINGS} has no seed. Add a line `seed = "..."` with a long random text, '
+                "which students must not learn: the graded cases are drawn from it."
+            )
+        self._problems: dict[str, ProblemFolder] = {}
+
+    @cached_property
+    def ids(self) -> list[str]:
+        names = (path.name for path in self.folder.iterdir() if path.is_dir())
+        return sorted(filter(PROBLEM_ID.fullmatch, names), key=_natural)
+
+    @cached_property
+    def shared_files(self) -> dict[str, bytes]:
+        return {path.name: path.read_bytes() for path in sorted(self.folder.glob("*.py"))}
+
+    @property
+    def prelude(self) -> str:
+        """The imports at the top of every notebook."""
+        return decode(self.shared_files.get("prelude.py", b"import numpy as np")).strip()
+
+    def problem(self, problem_id: str) -> ProblemFolder:
+        if problem_id not in self._problems:
+            self._problems[problem_id] = load_problem(self.folder / problem_id)
+        return self._problems[problem_id]
+
+    def suite_builder(
+        self, problem: ProblemFolder, launcher: Launcher, variant: str
+    ) -> SuiteBuilder:
+        limits = self.limits([problem])
+        return SuiteBuilder(self.prelude, self.settings.seed, problem, launcher, variant, limits)
+
+    def select(self, assignment: str) -> list[str]:
+        selected = []
+        for prefix in self.settings.rules(assignment).problems or [assignment]:
+            matching = [id_ for id_ in self.ids if f"{id_}.".startswith(f"{prefix}.")]
+            if not matching and assignment in self.settings.assignments:
+                raise BrokenProblem(
+                    f"{SETTINGS}: assignment {assignment} asks for {prefix}, which is not in "
+                    "problems/. Correct the name, or list its `problems`."
+                )
+            if not matching:
+                known = ", ".join(self.assignments()[:20]) or "none"
+                raise WrongCall(f"There is no assignment or problem {prefix}. There are: {known}.")
+            selected += matching
+        return list(dict.fromkeys(selected))
+
+    def assignments(self) -> list[str]:
+        """Those that course.toml names, and a chapter for each problem that is in none of them."""
+        named = list(self.settings.assignments)
+        covered = {id_ for name in named for id_ in self.select(name)}
+        chapters = (id_.rpartition(".")[0] or id_ for id_ in self.ids if id_ not in covered)
+        return list(dict.fromkeys([*named, *chapters]))
+
+    def assignments_with(self, problem_id: str) -> list[str]:
+        return [name for name, ids in self._contents.items() if problem_id in ids]
+
+    @cached_property
+    def _contents(self) -> dict[str, set[str]]:
+        return {name: set(self.select(name)) for name in self.assignments()}
+
+    def limits(self, problems: Iterable[ProblemFolder], time_limit: float | None = None) -> Limits:
+        """The course's limits, changed by the most generous of these problems."""
+        base = msgspec.to_builtins(self.settings.limits)
+        each = [base | dict(problem.limits) for problem in problems] or [base]
+        merged = {name: max(limits[name] for limits in each) for name in base}
+        if time_limit:  # A problem that asks for more than the course gives still gets it.
+            asked = merged["cpu_seconds"] if merged["cpu_seconds"] > base["cpu_seconds"] else 0
+            merged["cpu_seconds"] = max(time_limit, asked)
+        merged["notebook_cpu_seconds"] = max(
+            merged["notebook_cpu_seconds"], 3 * merged["cpu_seconds"]
+        )
+        return Limits(**merged)
+
+
+def _natural(name: str) -> list[tuple[int, str]]:
+    parts = re.findall(r"\d+|\D+", name)
+    return [(int(part), part) if part.isdigit() else (-1, part) for part in parts]

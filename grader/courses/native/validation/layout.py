@@ -1,0 +1,117 @@
+"""What can be told from a problem's files without running them."""
+
+import ast
+import difflib
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader.courses.native.course import PROBLEM_ID, Course
+from grader.courses.native.lesson import FIGURE
+from grader.judge.problem import REQUIRED, BrokenProblem, ProblemFolder, read_files, tree_of
+from grader.notebook.repair import bound_names
+
+_OPTIONAL = ("given.py", "explore.py", "waivers.toml")
+_ELSEWHERE = re.compile(r"figure[\w-]*\.py|(right|wrong)/[^/]+\.py|(data|private)/.+")
+
+
+class Waivers(Struct, frozen=True, forbid_unknown_fields=True):
+    """Each maps what validation would report to the reason why it does no harm."""
+
+    mutants: dict[str, str] = {}
+    secrets: dict[str, str] = {}
+
+
+def waivers(problem: ProblemFolder) -> Waivers:
+    try:
+        found = msgspec.convert(tomllib.loads(problem.text("waivers.toml")), Waivers)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise BrokenProblem(f"{problem.label('waivers.toml')}: {error}. Fix the table.") from None
+    for waived, reason in (found.mutants | found.secrets).items():
+        if not reason.strip():
+            raise BrokenProblem(f"{problem.label('waivers.toml')}: give a reason for {waived!r}.")
+    return found
+
+
+def has_no_stray_files(folder: Path) -> Iterator[str]:
+    for name in read_files(folder):
+        if name not in (*REQUIRED, *_OPTIONAL) and not _ELSEWHERE.fullmatch(name):
+            stem = Path(name).stem
+            known = [*REQUIRED, *_OPTIONAL, f"right/{stem}.py", f"wrong/{stem}.py"]
+            near = difflib.get_close_matches(name.lower(), known, 1, 0.8)
+            fix = (
+                f"Rename it to {near[0]}" if near else "Move it to data/ or private/, or delete it"
+            )
+            yield f"problems/{folder.name}/{name} is not a file that a problem has. {fix}."
+
+
+def has_its_parts(problem: ProblemFolder) -> Iterator[str]:
+    prompt = problem.text("prompt.md")
+    if not prompt.strip():
+        yield f"{problem.label('prompt.md')} is empty. Write the task there."
+    shown = {name for _, name in FIGURE.findall(prompt)}
+    drawn = {name for name in problem.files if name.startswith("figure")}
+    for name in sorted(shown - drawn):
+        yield f"{problem.label('prompt.md')} shows {name}, which is missing. Add it."
+    for name in sorted(drawn - shown):
+        yield f"{problem.label(name)} is never shown. Add `![what it shows]({name})` to prompt.md."
+    for name in problem.files:
+        if name.endswith(".py") and not name.startswith(("data/", "private/")):
+            tree_of(problem.label(name), problem.text(name))
+    for name in problem.answer_files("wrong"):
+        if not problem.hint(name):
+            yield f"{problem.label(name)} has no hint. Add a docstring that names the mistake."
+
+
+def signatures_agree(problem: ProblemFolder) -> Iterator[str]:
+    stub, solution = (_signatures(problem, name) for name in ("stub.py", "solution.py"))
+    for name, signature in stub.items():
+        if name.partition(".")[0] in problem.kinds and solution.get(name, signature) != signature:
+            yield (
+                f"{problem.label('stub.py')} has {name}({signature}), but solution.py has "
+                f"{name}({solution[name]}). Give them the same signature."
+            )
+
+
+def _signatures(problem: ProblemFolder, file: str) -> dict[str, str]:
+    defined = bound_names(tree_of(problem.label(file), problem.text(file)))
+    for name, node in list(defined.items()):
+        if isinstance(node, ast.ClassDef):
+            defined |= {f"{name}.{getattr(part, 'name', '')}": part for part in node.body}
+    functions = {name: node for name, node in defined.items() if isinstance(node, ast.FunctionDef)}
+    for argument in (a for f in functions.values() for a in ast.walk(f) if isinstance(a, ast.arg)):
+        argument.annotation = None
+    return {name: ast.unparse(node.args) for name, node in functions.items()}
+
+
+def course_is_tidy(course: Course) -> Iterator[str]:
+    openings = {f"{name}.md" for name in course.assignments()} | {"README.md", "course.toml"}
+    for path in sorted(course.folder.iterdir()):
+        if path.name.startswith((".", "__")):
+            continue
+        if path.is_dir() and not PROBLEM_ID.fullmatch(path.name):
+            yield f"problems/{path.name} is not an ID. Use letters, digits, dots and dashes."
+        elif path.is_file() and path.suffix != ".py" and path.name not in openings:
+            yield f"problems/{path.name} belongs to no assignment. Move it, or rename it after one."
+
+
+def names_are_its_own(problem: ProblemFolder, fellows: list[ProblemFolder]) -> Iterator[str]:
+    """In one notebook, a name that two problems define differently would tie their grades."""
+    mine = _definitions(problem)
+    for other in fellows:
+        yield from problem.data_clashes(other)
+        theirs = _definitions(other)
+        for name in sorted(mine.keys() & theirs.keys()):
+            answer = name in problem.kinds or name in other.kinds
+            if answer or (mine[name] != theirs[name] and "ymbol" not in mine[name]):
+                yield f"problems/{problem.id} and {other.id} both define `{name}`. Rename one."
+
+
+def _definitions(problem: ProblemFolder) -> dict[str, str]:
+    nodes = problem.definitions("given.py") | problem.definitions("stub.py")
+    drawn = dict.fromkeys(problem.numbers("", ""), problem.id)
+    return drawn | {name: ast.dump(node) for name, node in nodes.items()}

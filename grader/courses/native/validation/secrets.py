@@ -1,0 +1,121 @@
+"""Nothing that is built for students holds a solution, a known answer or a one-number answer."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.courses.native.course import Course
+from grader.courses.native.lesson import framing
+from grader.courses.native.validation.layout import Waivers
+from grader.judge import practice
+from grader.judge.constants import ValueTrial
+from grader.judge.problem import ProblemFolder, decode
+from grader.judge.suite import Suite
+from grader.judge.trial import opened
+
+_TELLING = 14  # Characters of code that will not stand in another text by chance.
+_NUMBER = re.compile(r"(?<![\w.])\d*\.?\d+(?:[eE][-+]?\d+)?(?![\w]|\.\d)")
+
+
+def holds_no_secret(
+    course: Course,
+    problems: Sequence[ProblemFolder],
+    graded: Suite,
+    shipped: Suite,
+    waived: Waivers,
+) -> Iterator[str]:
+    """`problems` begins with the one to search, and goes on with those in the same notebook."""
+    problem = problems[0]
+    for label, text in _for_students(course, problem, shipped).items():
+        found = [*_code_in(text, problems), *_numbers_in(text, graded)]
+        if course.settings.seed in text and len(course.settings.seed) > 7:
+            found.append(("the seed", "the course's seed"))
+        for name, what in dict(found).items():
+            if name not in waived.secrets:
+                fix = "pass `practice=False` to that check" if "checks" in label else "take it out"
+                yield (
+                    f"{label} reaches students, and holds {what}: {fix}. If that is a coincidence, "
+                    f'add `"{name}" = "the reason"` under [secrets] in waivers.toml.'
+                )
+
+
+def _for_students(course: Course, problem: ProblemFolder, shipped: Suite) -> dict[str, str]:
+    shown = ["prompt.md", "stub.py", "given.py", "explore.py"]
+    shown += [
+        f"data/{name}" for name, content in problem.under("data").items() if len(content) < 2**20
+    ]
+    texts = {problem.label(name): problem.text(name) for name in shown}
+    texts |= {problem.label(name): problem.hint(name) for name in problem.answer_files("wrong")}
+    checks = [problem.title, *(t.about for t in shipped.trials), *practice.shipped_source(shipped)]
+    texts[problem.label("checks.py")] = "\n".join(checks)
+    texts["problems/prelude.py"] = decode(course.shared_files.get("prelude.py", b""))
+    for name in course.assignments_with(problem.id):
+        texts[f"problems/{name}.md"] = "\n".join(framing(course, name))
+    return texts
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"\s+|'|\"", "", text)
+
+
+def _stands_in(text: str, form: str) -> bool:
+    """`2/n` does not stand in `12/n`, nor `n/2` in `n/25`."""
+    before, after = r"(?<![\d.])" * form[0].isdigit(), r"(?!\.?\d)" * form[-1].isdigit()
+    return form in text and re.search(before + re.escape(form) + after, text) is not None
+
+
+def _code_in(text: str, problems: Sequence[ProblemFolder]) -> Iterator[tuple[str, str]]:
+    squeezed = _squeezed(text)
+    for problem in problems:
+        own = problem is problems[0]
+        for file in ["solution.py", *(problem.answer_files("right") if own else [])]:
+            source = problem.text(file)
+            for name, node in problem.definitions(file).items():
+                if name in problem.kinds and any(
+                    all(any(_stands_in(squeezed, form) for form in forms) for forms in telltale)
+                    for telltale in _telltales(name, node, source, problem, own)
+                ):
+                    yield name, f"the answer to `{name}` from {problem.label(file)}"
+
+
+def _telltales(
+    name: str, node: ast.stmt, source: str, problem: ProblemFolder, own: bool
+) -> Iterator[list[set[str]]]:
+    """Lists of pieces of code, each in its spellings, that give the answer away together."""
+
+    def spellings(part: ast.AST, before: str = "") -> set[str]:
+        texts = (ast.unparse(part), ast.get_source_segment(source, part) or ast.unparse(part))
+        return {_squeezed(before + text) for text in texts}
+
+    if isinstance(node, ast.Assign):
+        yield [spellings(node.value, f"{name}=")]
+        formula = problem.kinds[name] == "formula" and not isinstance(node.value, ast.Name)
+        if min(map(len, spellings(node.value))) >= (4 if formula and own else 2 * _TELLING):
+            yield [spellings(node.value)]
+        return
+    simple = ast.Assign | ast.AugAssign | ast.Return
+    steps = [part.value for part in ast.walk(node) if isinstance(part, simple) and part.value]
+    telling = [forms for forms in map(spellings, steps) if min(map(len, forms)) >= _TELLING]
+    if telling:
+        yield telling
+        if own and max(map(_length, telling)) >= 2 * _TELLING:
+            yield [max(telling, key=_length)]
+
+
+def _length(forms: set[str]) -> int:
+    return min(map(len, forms))
+
+
+def _numbers_in(text: str, graded: Suite) -> Iterator[tuple[str, str]]:
+    for trial in graded.trials:
+        if not isinstance(trial, ValueTrial) or not trial.single or trial.expected is None:
+            continue
+        value = abs(opened(trial.expected))
+        common = len(f"{value:.6g}".replace(".", "")) < 3  # Such as 2, 13 or 0.5.
+        for line in text.split("\n"):
+            numbers = map(float, _NUMBER.findall(line))
+            stated = any(
+                abs(number - value) <= max(trial.tolerance.rtol, 1e-4) * value for number in numbers
+            )
+            if stated and (not common or re.search(rf"{trial.name}`? *(=|is|,) *-?[\d.]", line)):
+                yield trial.name, f"the value of `{trial.name}`"

@@ -1,0 +1,177 @@
+"""Follows one submission of an nbgrader assignment from its files to its grade."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import islice, takewhile
+from pathlib import Path
+
+import msgspec
+
+from grader.courses.nbgrader.align import Aligner
+from grader.courses.nbgrader.autograded import autograded_notebook
+from grader.courses.nbgrader.config import CONFIG
+from grader.courses.nbgrader.master import Master, MasterNotebook
+from grader.courses.nbgrader.problems import absent_results, is_blank, problem_results
+from grader.courses.nbgrader.rebuild import Rebuilt, Step
+from grader.courses.nbgrader.running import Reference, Runner, run_steps
+from grader.courses.nbgrader.submitted import SubmittedNotebook, match_notebooks, shared_cells
+from grader.courses.nbgrader.tampering import TamperingScan
+from grader.courses.nbgrader.written_files import overlaid, written_files
+from grader.notebook.read import Unreadable
+from grader.results import Job, Part, ProblemResult, Result
+from grader.runtime.session.process import Launcher
+from grader.runtime.session.session import CellRun
+
+PACKED = Path("master.msgpack")  # Stands in for source/ on another machine.
+_MOST_INCIDENTS = 8
+_USUAL_KERNELS = ("", "python", "python3")
+
+
+class NbgraderAssignment:
+    def __init__(self, master: Master, root: Path) -> None:
+        self.master = master
+        self.name = self.title = master.name
+        self.limits = master.limits
+        self.inbox = root / "submitted"
+        self._root = root
+        self._runner = Runner(master)
+
+    def grade(self, job: Job, launcher: Launcher) -> Result:
+        notebooks = {n: c for n, c in job.files.items() if n.lower().endswith(".ipynb")}
+        try:
+            handed = match_notebooks(self.master, {job.filename: job.content} | notebooks)
+        except Unreadable as error:
+            return Result(error=str(error))
+        files = self.working_files(job.files)
+        flags = [
+            f"the course's {name} replaced the student's"
+            for name, content in job.files.items()
+            if files.get(name, content) != content
+        ]
+        if self._runner.opens_notebooks:
+            files |= {f"{name}.ipynb": each.content for name, each in handed.items()}
+        problems: dict[str, ProblemResult] = {}
+        written: dict[str, bytes] = {}
+        for notebook in self.master.notebooks:
+            if notebook.name in handed:
+                result = self._grade(notebook, handed[notebook.name], files, job.practice, launcher)
+            else:
+                result = Result(absent_results(notebook), (f"{notebook.filename} is missing",))
+            problems |= result.problems
+            written = overlaid(written, result.files)
+            files = overlaid(
+                files, {n: c for n, c in result.files.items() if n != notebook.filename}
+            )
+            flags += result.flags
+        if problems and all(map(is_blank, problems.values())):
+            flags.append("no answers")
+        return Result(problems, tuple(flags), files={} if job.practice else written)
+
+    def working_files(self, handed: Mapping[str, bytes]) -> dict[str, bytes]:
+        """All that lies beside the notebooks when they run."""
+        theirs = {n: c for n, c in handed.items() if not n.lower().endswith(".ipynb")}
+        return overlaid(theirs, self.master.course_files)
+
+    def _grade(
+        self,
+        notebook: MasterNotebook,
+        handed: SubmittedNotebook,
+        files: dict[str, bytes],
+        practice: bool,
+        launcher: Launcher,
+    ) -> Result:
+        aligner, lookout = self._tools[notebook.name]
+        runner = self._practice_runner if practice else self._runner
+        notebook = next(n for n in runner.master.notebooks if n.name == notebook.name)
+        reference = runner.reference(notebook, launcher)
+        rebuilt = Rebuilt(notebook, aligner, handed.cells)
+        with runner.session(launcher, files) as session:
+            ran = list(run_steps(session, rebuilt.steps))
+            written = written_files(session, files, self.limits.output_mb)
+        problems = problem_results(rebuilt, ran, reference, self.master.ignored_stderr)
+        code = [s.source for s in rebuilt.steps if s.runs and not _is_given(rebuilt, s.place)]
+        modules = (
+            c for n, c in files.items() if n.endswith(".py") and c != self.master.files.get(n)
+        )
+        signs = lookout.signs([*code, *(module.decode(errors="replace") for module in modules)])
+        where = f" in {notebook.filename}" * (len(self.master.notebooks) > 1)
+        flags = [
+            *(f"possible tampering{where}: the code {sign}" for sign in signs),
+            *(
+                f"repaired{where}: {each}"
+                for each in [*_renamed(notebook, handed), *rebuilt.repairs]
+            ),
+        ]
+        if rebuilt.repairs and not shared_cells(notebook, handed):
+            flags.insert(
+                0, f"{handed.filename} has no cell of this assignment: is it the wrong file?"
+            )
+        flags += islice(_incidents(ran, reference, where), _MOST_INCIDENTS)
+        saved = autograded_notebook(notebook, ran, self.master.output_lines)
+        return Result(problems, tuple(flags), files=overlaid(written, {notebook.filename: saved}))
+
+    @cached_property
+    def _tools(self) -> dict[str, tuple[Aligner, TamperingScan]]:
+        return {n.name: (Aligner(n), TamperingScan(n)) for n in self.master.notebooks}
+
+    @cached_property
+    def _practice_runner(self) -> Runner:
+        return Runner(self.master.without_hidden_tests())
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(msgspec.msgpack.encode(self.master)).hexdigest()[:24]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return [
+            Part(cell.part, cell.title, cell.points, self.digest, _prompt(notebook, place))
+            for notebook in self.master.notebooks
+            for place, cell in enumerate(notebook.cells)
+            if cell.part
+        ]
+
+    @property
+    def markers(self) -> list[str]:
+        return [cell.id for n in self.master.notebooks for cell in n.cells if cell.id]
+
+    @property
+    def boilerplate(self) -> list[str]:
+        return [c.released for n in self.master.notebooks for c in n.cells if c.kind == "code"]
+
+    def sources(self) -> dict[Path, bytes]:
+        settings = {Path(p.name): p.read_bytes() for p in self._root.glob("course.toml")}
+        return {Path(CONFIG): b"", PACKED: msgspec.msgpack.encode(self.master), **settings}
+
+
+def _is_given(rebuilt: Rebuilt, place: int | None) -> bool:
+    return place is not None and rebuilt.notebook.cells[place].is_locked
+
+
+def _incidents(ran: list[tuple[Step, CellRun]], reference: Reference, where: str) -> Iterator[str]:
+    known = {run.error.missing for run in reference.runs if run.error}
+    for step, run in ran:
+        absent = run.error and run.error.kind == "ModuleNotFoundError" and run.error.missing
+        if step.number and run.accident:
+            yield f"cell {step.number}{where} {run.accident.what.partition(' (')[0]}"
+        elif step.number and absent and absent not in known:
+            yield f"cell {step.number}{where} imports {absent!r}, not installed here"
+
+
+def _renamed(notebook: MasterNotebook, handed: SubmittedNotebook) -> Iterator[str]:
+    if handed.filename != notebook.filename:
+        yield f"graded {handed.filename} as {notebook.filename}"
+    if handed.kernel not in (*_USUAL_KERNELS, notebook.kernelspec.get("name")):
+        yield f"ran it with the course's kernel, not {handed.kernel[:60]}"
+
+
+def _prompt(notebook: MasterNotebook, place: int) -> str:
+    """A task's own text, or else the nearest run of Markdown above."""
+    above = [cell for cell in notebook.cells[: place + 1] if not cell.is_answer]
+    while above and above[-1].kind != "markdown":
+        above.pop()
+    if notebook.cells[place].role == "task":
+        above = above[-1:]
+    run = list(takewhile(lambda cell: cell.kind == "markdown", reversed(above)))[:3]
+    return "\n\n".join(cell.released for cell in reversed(run))

@@ -1,0 +1,98 @@
+"""Remembers, in our gradebook, what was last written to an nbgrader course or read from it."""
+
+import datetime as dt
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.courses.nbgrader.master import MasterNotebook
+from grader.gradebook.book import Gradebook
+from grader.gradebook.grades import Grade, Grades
+from grader.results import points
+from grader.settings import Rules
+
+
+class Standing(Struct):
+    written: str = ""  # Which submission autograded/ holds, and by which tests.
+    blank: list[str] = []  # The answer cells that were left as given, as NOTEBOOK/GRADE_ID.
+    # By part, the marks and comments on which both gradebooks last agreed.
+    scores: dict[str, float | None] = {}
+    comments: dict[str, str] = {}
+    disputed: list[str] = []
+    extra: dict[str, float] = {}
+    penalty: float = 0.0
+    due: dt.datetime | None = None  # With an extension.
+    name: str = ""
+    aliases: tuple[str, ...] = ()
+
+
+class Overview(Struct):
+    notebooks: tuple[MasterNotebook, ...]
+    database: str = ""  # The file of an SQLite gradebook.
+    seen: str = ""  # How both gradebooks stood when they were last reconciled.
+    due: dt.datetime | None = None
+
+
+_OVERVIEW = ""  # In place of a student.
+
+
+class SyncState:
+    def __init__(self, book: Gradebook, assignment: str) -> None:
+        self.book = book
+        self.assignment = assignment
+
+    def overview(self) -> Overview | None:
+        state = self._read(_OVERVIEW)
+        return msgspec.json.decode(state, type=Overview) if state else None
+
+    def standing(self, student: str) -> Standing:
+        return msgspec.json.decode(self._read(student) or "{}", type=Standing)
+
+    def keep(self, state: Overview | Standing, student: str = _OVERVIEW) -> None:
+        with self.book.writing():
+            row = (self.assignment, student, msgspec.json.encode(state))
+            self.book.sql.execute("INSERT OR REPLACE INTO nbgrader VALUES (?, ?, ?)", row)
+
+    def _read(self, student: str) -> bytes | None:
+        query = "SELECT state FROM nbgrader WHERE assignment = ? AND student = ?"
+        row = self.book.sql.execute(query, (self.assignment, student)).fetchone()
+        return row[0] if row else None
+
+
+class NbgraderGrades(Grades):
+    """Adds what only nbgrader's gradebook has: its dates, extra credit and late penalty."""
+
+    def __init__(self, ledger: SyncState, rules: Rules, due: dt.datetime | None) -> None:
+        self._ledger = ledger
+        if rules.due is None and due:
+            students = ledger.book.students(ledger.assignment)
+            own = {who: time for who in students if (time := ledger.standing(who).due)}
+            rules = replace(rules, due=due, extensions=own | rules.extensions)
+        super().__init__(ledger.book, ledger.assignment, rules)
+
+    def of(self, student: str) -> Grade:
+        grade, standing = super().of(student), self._ledger.standing(student)
+        problems, extra = dict(grade.problems), 0.0
+        for id_, more in standing.extra.items():
+            if (each := problems.get(id_)) and each.score is not None:
+                problems[id_] = replace(each, score=each.score + more)
+                extra += more * each.weight
+        flags = [
+            f"{part} is marked differently in formgrader. Both were kept: make them agree"
+            for part in standing.disputed
+        ]
+        score, penalty = grade.score, 0.0
+        if score is not None:
+            penalty = min(standing.penalty, max(0.0, score + extra))
+            score = round(score + extra - penalty, 6)
+            flags += [f"late by nbgrader's rule: {points(penalty)} off"] * bool(penalty)
+        return replace(
+            grade,
+            name=grade.name or standing.name,
+            aliases=grade.aliases or standing.aliases,
+            problems=problems,
+            score=score,
+            late_penalty=grade.late_penalty + penalty,
+            flags=(*grade.flags, *flags),
+        )

@@ -1,0 +1,165 @@
+"""Shows that a notebook's tests pass the reference, and fail a blank and a changed solution."""
+
+import ast
+import builtins
+import difflib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from grader.courses.mutation import Mutant, mutants
+from grader.courses.nbgrader.master import MasterCell, MasterNotebook, Question
+from grader.courses.nbgrader.rebuild import Step
+from grader.courses.nbgrader.running import Reference, Runner, run_steps, solved_steps
+from grader.courses.nbgrader.scoring import Verdict, truths, verdict
+from grader.courses.nbgrader.texts import defined, tree_of, without_magics
+from grader.results import points
+from grader.runtime.session.process import Launcher
+from grader.runtime.session.session import CellRun
+
+_SLOWER = 10  # A mutant that takes this many times the reference's time has hung.
+_LEAST_SECONDS = 0.5
+_MOST_MUTANTS = 30  # Of one cell, since each runs the notebook up to its tests.
+_FEWEST_TO_JUDGE_BY = 3
+_SILENT_CALLS = ("allclose", "isclose", "array_equal", "display", "format", "all", "any", "append")
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    fails: bool = True  # A mutant that survives may be equivalent, so one alone is only told.
+
+
+class NotebookValidation:
+    def __init__(self, runner: Runner, notebook: MasterNotebook, launcher: Launcher) -> None:
+        self._runner = runner
+        self._notebook = notebook
+        self._launcher = launcher
+        self._reference: Reference = runner.reference(notebook, launcher)
+        self._files = runner.own_files(notebook, launcher)
+
+    def findings(self, mutation: bool) -> Iterator[Finding]:
+        failures = list(dict.fromkeys(self._reference_fails()))
+        yield from map(Finding, [*failures, *self._blank_earns(), *self._cannot_fail()])
+        errors = (run.error for run in self._reference.runs if run.error and not failures)
+        for name in sorted({e.missing for e in errors if e.kind == "ModuleNotFoundError"}):
+            yield Finding(f"The notebook imports {name}, which is not installed.", fails=False)
+        for question in self._notebook.questions() if mutation and not failures else ():
+            yield from self._survivors(question)
+
+    def _reference_fails(self) -> Iterator[str]:
+        for place, found in self._reference.verdicts.items():
+            test, run = self._notebook.cells[place], self._reference.runs[place]
+            if obstacle := self._reference.obstacle(place):
+                yield f"{obstacle[0].upper()}{obstacle[1:]}."
+            elif found.status != "passed":
+                yield f"The reference fails the test {test.id}: {_why(test, run, found.detail)}"
+            elif run.signals and truths(run.signals.value) == {"False"}:
+                yield f"The test {test.id} ends in False for the reference. Make it an assert."
+
+    def _blank_earns(self) -> Iterator[str]:
+        cells = enumerate(self._notebook.cells)
+        steps = [Step(cell.kind, cell.graded, place, 0, cell.skipped) for place, cell in cells]
+        with self._runner.session(self._launcher, self._files) as session:
+            for place, (_, run) in enumerate(run_steps(session, steps)):
+                if place in self._reference.verdicts and (
+                    earned := self._verdict(place, run).score
+                ):
+                    yield (
+                        f"The blank release earns {points(earned)} from the test "
+                        f"{self._notebook.cells[place].id}. Make it fail without an answer."
+                    )
+
+    def _cannot_fail(self) -> Iterator[str]:
+        answers = {n for c in self._notebook.cells if c.is_answer for n in defined(c.solved)}
+        for place in self._reference.verdicts:
+            test, signals = self._notebook.cells[place], self._reference.runs[place].signals
+            value = signals.value if signals else None
+            decides = truths(value) or (value and value.rstrip(")")[-1:].isdigit())
+            tree = tree_of(test.graded)
+            if not test.points or tree is None or without_magics(test.graded) != test.graded:
+                continue
+            for idle in (n for n in ast.walk(tree) if isinstance(n, ast.Assert) and _has_pair(n)):
+                yield (
+                    f"Line {idle.lineno} of the test {test.id} asserts a tuple, so it cannot fail. "
+                    "Take away the brackets around the condition and the message."
+                )
+            if not decides and not any(_checks(node, answers) for node in ast.walk(tree)):
+                yield f"The test {test.id} cannot fail on a wrong answer. Give it an assert."
+
+    def _survivors(self, question: Question) -> Iterator[Finding]:
+        cells = self._notebook.cells
+        tried = [(place, m) for place in question.answers for m in _mutants_of(cells[place])]
+        survivors = [(cells[place], m) for place, m in tried if self._survives(place, m)]
+        tests = [cells[place].id for place in question.tests if cells[place].points]
+        if tests and len(survivors) == len(tried) >= _FEWEST_TO_JUDGE_BY:
+            yield Finding(
+                f"No change to the solution costs a point, so {', '.join(tests)} cannot fail on "
+                f"it. One of the {len(tried)} mutants:\n{tried[0][1].diff}"
+            )
+            return
+        for cell, mutant in survivors:
+            text = f"A mutant of {cell.id} still gets full marks:\n{mutant.diff}"
+            yield Finding(text, fails=False)
+
+    def _survives(self, place: int, mutant: Mutant) -> bool:
+        steps = solved_steps(self._notebook)[: max(self._reference.verdicts) + 1]
+        steps[place].source = mutant.source
+        limits = self._runner.master.limits
+        seconds = min(limits.cpu_seconds, max(_LEAST_SECONDS, _SLOWER * self._reference.peak_cpu))
+        hurried = replace(limits, cpu_seconds=seconds)
+        with self._runner.session(self._launcher, self._files, hurried) as session:
+            return all(
+                self._verdict(at, run).status == "passed"
+                for at, (_, run) in enumerate(run_steps(session, steps))
+                if at in self._reference.verdicts
+            )
+
+    def _verdict(self, place: int, run: CellRun) -> Verdict:
+        test, expected = self._notebook.cells[place], self._reference.runs[place]
+        return verdict(test, run, expected, self._runner.master.ignored_stderr)
+
+
+def _why(test: MasterCell, run: CellRun, otherwise: str) -> str:
+    if run.error is None:
+        return otherwise
+    line = "".join(test.solved.split("\n")[run.error.outer_line - 1 : run.error.outer_line])
+    return f"{run.error.kind}: {run.error.message}".removesuffix(": ") + f"\n{line.strip()}"
+
+
+def _has_pair(check: ast.Assert) -> bool:
+    return isinstance(check.test, ast.Tuple) and bool(check.test.elts)
+
+
+def _checks(node: ast.AST, answers: set[str]) -> bool:
+    """Whether this could object to an answer that runs without an error."""
+    match node:
+        case ast.Assert(test=ast.Constant(value=value)):
+            return not value
+        case ast.Assert(test=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right])):
+            return ast.dump(left) != ast.dump(right)
+        case ast.Assert(test=ast.BoolOp(op=ast.Or(), values=values)):
+            return not any(isinstance(value, ast.Constant) and value.value for value in values)
+        case ast.Assert():
+            return not _has_pair(node)
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), keywords=keywords):
+            harmless = name in answers or name in _SILENT_CALLS or hasattr(builtins, name)
+            to_a_file = any(keyword.arg == "file" for keyword in keywords)
+            return not harmless or to_a_file or name in ("exec", "eval")
+    return isinstance(node, ast.Raise)
+
+
+def _mutants_of(cell: MasterCell) -> list[Mutant]:
+    if cell.role != "answer" or tree_of(cell.solved) is None:
+        return []
+    every = list(mutants(without_magics(cell.solved), _solution_lines(cell)))
+    return every[:: math.ceil(len(every) / _MOST_MUTANTS) or 1]
+
+
+def _solution_lines(cell: MasterCell) -> set[int]:
+    """Those that the release leaves out."""
+    steps = difflib.SequenceMatcher(None, cell.solved.split("\n"), cell.graded.split("\n"), False)
+    spans = (range(a + 1, b + 1) for what, a, b, *_ in steps.get_opcodes() if what != "equal")
+    return {line for span in spans for line in span}

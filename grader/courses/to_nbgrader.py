@@ -1,0 +1,130 @@
+"""Writes an assignment of problem folders as the source of an nbgrader assignment."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from grader import files
+from grader.courses.isolation import authoring_launcher
+from grader.courses.native.assignment import FolderAssignment
+from grader.courses.native.build import Builder
+from grader.courses.native.course import Course
+from grader.courses.nbgrader.config import CONFIG
+from grader.judge import practice, shipping
+from grader.judge.constants import WrittenTrial
+from grader.judge.problem import BrokenProblem, ProblemFolder
+from grader.judge.suite import Suite
+from grader.notebook.markers import DEFAULT_VARIANT
+from grader.notebook.write import NewCell, notebook_bytes
+
+_CONFIG = """\
+c = get_config()
+c.ExecutePreprocessor.timeout = {seconds}
+"""
+_TEST = """\
+# Hidden tests of {id} run here, on other cases than the check above.
+### BEGIN HIDDEN TESTS
+def _score():
+    import contextlib, io
+    from grader.judge.practice import decode
+    from grader.selfcheck.kernel import Kernel
+    from grader.feedback.text import problem_text
+
+    suites, _ = decode("{suite}")
+    with contextlib.redirect_stderr(io.StringIO()):  # nbgrader would give 0 for it.
+        result = Kernel(get_ipython(), suites).judge(suites[0])
+    print(problem_text("{id}", result, reveal=True))
+    if result.score is None:
+        raise RuntimeError(result.fault)
+
+    class Score:  # nbgrader reads the text, which display settings could round.
+        def __repr__(self):
+            return repr(min(result.score, {points!r}))
+
+    return Score()
+
+
+_score()
+### END HIDDEN TESTS"""
+
+
+def export_assignment(course: Course, name: str, folder: Path, sandbox: bool) -> Iterator[Path]:
+    """Yields the files that it writes. A course's own nbgrader_config.py is left as it is."""
+    assignment = FolderAssignment(course, name)
+    with closing(authoring_launcher(course.root, sandbox)) as launcher:
+        released = json.loads(Builder(course, name, launcher).release())["cells"]
+        suites = {
+            id_: assignment.suite(id_, DEFAULT_VARIANT, False, launcher) for id_ in assignment.ids
+        }
+        own = {_grade_id(id_): id_ for id_ in assignment.ids}
+        cells: list[NewCell] = []
+        for stored in released:
+            source = "".join(stored["source"])
+            cell = NewCell(stored["id"], stored["cell_type"], source, stored["metadata"])
+            prefix, _, role = cell.id.rpartition("-")
+            if role in ("setup", "given"):
+                cell = _marked(cell, cell.id, locked=True)
+            elif role == "answer":
+                answer = _with_solution(course.problem(own[prefix]))
+                cell = _marked(replace(cell, source=answer), cell.id, solution=True)
+            cells.append(cell)
+            if role == "check":
+                cells += _graded_cells(suites[own[prefix]])
+    path = folder / "source" / name / f"{name}.ipynb"
+    files.write(path, notebook_bytes(cells))
+    yield path
+    if not (config := folder / CONFIG).exists():
+        seconds = round(4 * assignment.limits.cpu_seconds)  # A cell runs all of a problem's checks.
+        files.write(config, _CONFIG.format(seconds=seconds).encode())
+        yield config
+
+
+def _grade_id(problem_id: str) -> str:
+    return problem_id.replace(".", "-")
+
+
+def _marked(cell: NewCell, grade_id: str, **marks: object) -> NewCell:
+    usual = {"grade": False, "solution": False, "locked": False, "task": False}
+    stated = usual | marks | {"grade_id": grade_id, "schema_version": 3}
+    return replace(cell, metadata=cell.metadata | {"nbgrader": stated})
+
+
+def _with_solution(problem: ProblemFolder) -> str:
+    """The stub, and then the solution that replaces it.
+
+    nbgrader puts its own `raise` where the marker stands, so that takes the place of a last one.
+    """
+    stub = problem.text("stub.py").strip()
+    last = re.search(r"\n( +)raise NotImplementedError(\(\))?\Z", stub)
+    begin = "### BEGIN SOLUTION"
+    opening = f"{stub[: last.start()]}\n{last[1]}{begin}{last[0]}" if last else f"{stub}\n\n{begin}"
+    return f"{opening}\n\n\n{problem.text('solution.py').strip()}\n### END SOLUTION"
+
+
+def _graded_cells(suite: Suite) -> Iterator[NewCell]:
+    if suite.fault:
+        raise BrokenProblem(suite.fault)
+    written = [trial for trial in suite.trials if isinstance(trial, WrittenTrial)]
+    automatic = tuple(trial for trial in suite.trials if not isinstance(trial, WrittenTrial))
+    id_ = _grade_id(suite.id)
+    if automatic:
+        worth = float(round(sum(trial.share for trial in automatic), 9))
+        try:
+            encoded = practice.encode([replace(suite, trials=automatic)], {})
+        except shipping.Unshippable as error:
+            raise BrokenProblem(
+                f"problems/{suite.id}/checks.py cannot run inside a notebook: {error}."
+            ) from None
+        test = NewCell(
+            f"{id_}-test", "code", _TEST.format(id=suite.id, suite=encoded, points=worth)
+        )
+        yield _marked(test, id_, grade=True, locked=True, points=worth)
+    for number, trial in enumerate(written, 1):
+        rubric = "".join(f"* {line} ({share:g})\n" for line, share in trial.rubric)
+        scheme = f"\n\n=== BEGIN MARK SCHEME ===\n{rubric}=== END MARK SCHEME ===" * bool(rubric)
+        text = f"`{trial.answers[0]}`, in the cell above, is marked by hand.{scheme}"
+        task = NewCell(f"{id_}-written-{number}", "markdown", text)
+        yield _marked(task, task.id, task=True, locked=True, points=trial.share)

@@ -1,0 +1,62 @@
+"""Makes and revokes people's links, for the site and the command line alike."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from grader.courses.native.course import settings_of
+from grader.errors import WrongCall
+from grader.gradebook import links
+from grader.gradebook.book import Gradebook
+from grader.gradebook.links import User
+from grader.grading.records import enrol
+from grader.lms.roster import Person
+
+HEADER = ("role", "id", "name", "email", "link")
+
+
+def enrol_from(book: Gradebook, root: Path, roster: Path | None) -> None:
+    """The site follows the roster that course.toml names, so another would not last."""
+    settings = settings_of(root)
+    if roster and settings.roster:
+        raise WrongCall(f"course.toml names {settings.roster} as the roster. Change that file.")
+    enrol(book, root, settings, roster)
+
+
+def without_links(book: Gradebook) -> list[User]:
+    held = set(links.holders(book))
+    students = (User("student", person.id) for person in book.people())
+    return [student for student in students if student not in held]
+
+
+def make_links(book: Gradebook, users: Sequence[User], address: str) -> list[list[str]]:
+    """Rows under HEADER. Whoever held an earlier link of these people is signed out."""
+    with book.writing():
+        people = {user: _person(book, user) for user in users}
+        for user in people:
+            links.revoke(book, user)
+        tokens = links.issue(book, people)
+    return [
+        [user.role, user.id, person.name, person.email, link(address, tokens[user])]
+        for user, person in people.items()
+    ]
+
+
+def revoke(book: Gradebook, user: User) -> None:
+    if user not in links.holders(book):
+        raise WrongCall(f"No {user.role} called {user.id} has a link.")
+    links.revoke(book, user)
+
+
+def link(address: str, token: str) -> str:
+    return f"{address.rstrip('/')}/in/{quote(token)}"
+
+
+def _person(book: Gradebook, user: User) -> Person:
+    if user.role != "student":
+        if not user.id.strip() or len(user.id) > 100 or user.id == links.OWNER.id:
+            raise WrongCall("Give the person's own name, in at most 100 characters.")
+        return Person(user.id, user.id)
+    if person := book.person(user.id):
+        return person
+    raise WrongCall(f"{user.id} is not on the roster. Give the id that the roster has for them.")

@@ -1,0 +1,118 @@
+"""Remembers what each cell did, to give the root cause when an answer is missing or raises."""
+
+import difflib
+import re
+from collections.abc import Collection
+
+from grader.judge.trial import Finding
+from grader.notebook.read import Cell
+from grader.notebook.repair import mentions_definition
+from grader.runtime.session.session import CellRun
+from grader.runtime.student.answers import PLACEHOLDER
+from grader.runtime.wire.messages import Kind, Raised
+
+_SYNTAX = ("SyntaxError", "IndentationError", "TabError")
+_HELPER = re.compile(r"\n(?:def|class) +(\w+)")
+_WORD = re.compile(r"\w+")
+_KINDS = {
+    "function": "a function",
+    "formula": "a formula",
+    "number": "a number",
+    "value": "a value",
+}
+
+
+class CellHistory:
+    def __init__(self) -> None:
+        self.sources: dict[int, str] = {}
+        self.defined_in: dict[str, int] = {}
+        self.notes: list[str] = []
+        self.peak_cpu = 0.0
+        self._ignored: dict[str, tuple[int, str]] = {}
+        self._failed: dict[int, CellRun] = {}
+        self._helpers: dict[str, int] = {}
+
+    def add(self, cell: Cell, run: CellRun) -> None:
+        self.sources[cell.number] = cell.source
+        self._helpers.update(dict.fromkeys(_HELPER.findall(f"\n{cell.source}"), cell.number))
+        for name, became in run.ignored.items():
+            self._ignored[name] = cell.number, became
+            if became == PLACEHOLDER and name in self.defined_in and name not in run.defined:
+                where = f"cell {self.defined_in[name]}, above the blank in cell {cell.number}"
+                self.notes.append(f"`{name}` was taken from {where}")
+        self.defined_in.update(dict.fromkeys(run.defined, cell.number))
+        if not run.finished:
+            self._failed[cell.number] = run
+        if run.accident:
+            self.notes.append(f"cell {cell.number} {run.accident.what.partition(' (')[0]}")
+        elif run.error and run.error.kind == "ModuleNotFoundError":
+            self.notes.append(
+                f"cell {cell.number} imports {run.error.missing!r}, not installed here"
+            )
+
+    def code_of(self, answers: Collection[str]) -> str:
+        """The cells that define these answers, and those of the helpers that they name."""
+        cells = {self.defined_in[name] for name in answers if name in self.defined_in}
+        helpers = self._helpers.keys() - self.defined_in.keys()
+        waiting = list(cells)
+        while waiting and helpers:
+            named = helpers.intersection(_WORD.findall(self.sources[waiting.pop()]))
+            helpers -= named
+            waiting += {self._helpers[name] for name in named} - cells
+            cells.update(waiting)
+        return "\n\n".join(self.sources[number] for number in sorted(cells))
+
+    def missing(self, name: str, kind: Kind, others: Collection[str]) -> Finding:
+        """Why there is no usable definition. `others` are the notebook's other names."""
+        if cause := self._failure_before(name):
+            return cause
+        number, became = self._ignored.get(name, (0, PLACEHOLDER))
+        if became != PLACEHOLDER:
+            wanted = _KINDS[kind]
+            return Finding(
+                "failed", f"`{name}` should be {wanted}; cell {number} makes it a {became}."
+            )
+        near = difflib.get_close_matches(name.lower(), {n.lower(): n for n in others}, 1, 0.82)
+        if near:
+            actual = next(other for other in others if other.lower() == near[0])
+            advice = f"did you mean `{actual}`? Rename it to `{name}`."
+            return Finding("unanswered", f"`{name}` has no answer: {advice}")
+        exists = name in self._ignored or name in self.defined_in
+        return Finding(
+            "unanswered", f"`{name}` {'has no answer yet' if exists else 'is not defined'}."
+        )
+
+    def _failure_before(self, name: str) -> Finding | None:
+        for number, run in reversed(self._failed.items()):
+            if not mentions_definition(self.sources[number], name):
+                continue
+            lead = f"`{name}` was never defined: cell {number}"
+            if run.accident:
+                status = "timeout" if run.accident.cause == "time" else "error"
+                return Finding(status, f"{lead} {run.accident.what}.")  # type: ignore[arg-type]
+            assert run.error
+            if run.error.kind == "NotImplementedError":
+                continue
+            how = "has a syntax error" if run.error.kind in _SYNTAX else "stopped with an error"
+            said = f"{run.error.kind}: {run.error.message}"  # No graded case had been seen yet.
+            lines = [f"{lead} {how}.", self.place(run.error), f"  {said}", self.cause(run.error)]
+            return Finding("error", "\n".join(filter(None, lines)))
+        return None
+
+    def place(self, raised: Raised) -> str:
+        lines = self.sources.get(raised.cell, "").split("\n")
+        if raised.cell not in self.sources or not 0 < raised.line <= len(lines):
+            return ""
+        return f"  cell {raised.cell}, line {raised.line}:  {lines[raised.line - 1].strip()[:200]}"
+
+    def cause(self, raised: Raised) -> str:
+        """For a NameError, the accident that left the name undefined."""
+        if raised.kind != "NameError" or not raised.missing.isidentifier():
+            return ""
+        for number, run in reversed(self._failed.items()):
+            if number != raised.cell and mentions_definition(self.sources[number], raised.missing):
+                error = run.error.kind if run.error else ""
+                how = "has a syntax error" if error in _SYNTAX else f"raised {error}"
+                what = run.accident.what if run.accident else how
+                return f"`{raised.missing}` was never defined: cell {number} {what}."
+        return ""

@@ -1,0 +1,1 @@
+"""Runs code in confined processes, and carries plain data to and from them."""

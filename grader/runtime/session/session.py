@@ -1,0 +1,244 @@
+"""One notebook's life in a student process, across hangs and crashes."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
+
+import msgspec
+
+from grader.limits import MB, Limits
+from grader.runtime.session.process import Launcher, MachineFault, Process
+from grader.runtime.session.watch import INTERVAL, Accident, Cause, Watch, over
+from grader.runtime.wire import messages as m
+from grader.runtime.wire.channel import Broken, Channel
+from grader.runtime.wire.peer import JudgePeer
+
+Found = TypeVar("Found")
+Reply = TypeVar("Reply", bound=m.Message)
+# A cell that ends so may still hold what it took, and starve the cells after it.
+_EXHAUSTED: dict[str, Cause] = {
+    "MemoryError": "memory",
+    "DiskFull": "disk",
+    "TooManyFiles": "files",
+}
+_KILLED = -9
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a notebook runs with."""
+
+    limits: Limits
+    libraries: frozenset[str] = frozenset()  # Imported before the fork, for speed alone.
+    files: Mapping[str, bytes] = field(default_factory=dict)  # In its working folder.
+    answers: Mapping[str, m.Kind] = field(default_factory=dict)
+    seed: int = 0
+    as_jupyter: bool = False  # Record outputs, and run self-checks and figures.
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class CellRun:
+    error: m.Raised | None = None
+    accident: Accident | None = None
+    defined: tuple[str, ...] = ()
+    ignored: Mapping[str, str] = field(default_factory=dict)
+    outputs: tuple[dict[str, Any], ...] = ()  # As untrusted as the code that made them.
+    signals: m.Signals | None = None  # Only with `as_jupyter`.
+
+    @property
+    def finished(self) -> bool:
+        return self.error is None and self.accident is None
+
+
+class Session:
+    """After an accident it starts a new process, and replays up to the statement at fault."""
+
+    def __init__(self, launcher: Launcher, setting: Setting) -> None:
+        self._launcher = launcher
+        self._setting = setting
+        self._process: Process | None = None
+        self._history: list[m.Run] = []
+        # The cell in the history that left processes running, and its statements before that.
+        self._spawner: tuple[int, int] | None = None
+        self._isolating: m.Isolate | None = None
+        self._isolated: m.Isolated | None = None
+        self._cells_cpu = 0.0
+        self._kills = 0
+        self._output_room = 2 * setting.limits.output_mb * MB
+        self.peak_cpu = 0.0  # Of any one step.
+        self.peer = JudgePeer(self._ask, setting.limits.answer_mb * MB)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with contextlib.suppress(MachineFault):
+            self._stop()
+
+    def run(
+        self, source: str, number: int, limits: Limits | None = None, replaces: bool = False
+    ) -> CellRun:
+        """Runs a cell. A cell that is cut short keeps the statements before the one at fault."""
+        limits = limits or self._setting.limits
+        cell = m.Run(source, number, None, replaces)
+        accident = None
+        while cell.statements != 0:
+            if self._cells_cpu > limits.notebook_cpu_seconds and accident is None:
+                spent = f"{limits.notebook_cpu_seconds:g} s (`notebook_cpu_seconds`)"
+                return CellRun(
+                    accident=Accident("time", f"was not run: the cells had used {spent}")
+                )
+            self._revive()
+            try:
+                ran = self._run(cell, limits)
+            except Accident as latest:
+                if self._deserves_retry(latest):
+                    continue
+                accident = accident or latest
+                cell = _cut(cell, latest)
+                continue
+            if ran.spawned_after is not None:
+                self._spawner = len(self._history), ran.spawned_after
+            self._history.append(cell)
+            shown = self._outputs(ran), ran.signals
+            return CellRun(ran.error, accident, tuple(ran.defined), ran.ignored, *shown)
+        return CellRun(accident=accident)
+
+    @contextlib.contextmanager
+    def isolated(self, answers: list[str], seed: int) -> Iterator[None]:
+        """What checks do to these answers in here does not outlast the block."""
+        self._isolating = m.Isolate(answers, seed)
+        yield
+        isolated, self._isolating, self._isolated = self._isolated, None, None
+        if isolated and isolated.kept:
+            with contextlib.suppress(Accident), self._watched(self._setting.limits):
+                self._expect(m.Release(), m.Done)
+        elif isolated:
+            self._stop()
+
+    def step(self, use: Callable[[JudgePeer], Found], limits: Limits) -> Found:
+        """One check's use of the peer, under one clock. It may raise Accident."""
+        try:
+            return self._step(use, limits)
+        except Accident as accident:
+            if not self._deserves_retry(accident):
+                raise
+        return self._step(use, limits)
+
+    def _step(self, use: Callable[[JudgePeer], Found], limits: Limits) -> Found:
+        self._revive()
+        with self._watched(limits):
+            if self._isolating is not None and self._isolated is None:
+                self._isolated = self._expect(self._isolating, m.Isolated)
+            return use(self.peer)
+
+    def _run(self, cell: m.Run, limits: Limits) -> m.Ran:
+        watch = None
+        try:
+            with self._watched(limits) as watch:
+                ran = self._expect(cell, m.Ran)
+                if ran.error and ran.error.kind in _EXHAUSTED:
+                    exhausted = over(_EXHAUSTED[ran.error.kind], limits)
+                    exhausted.progress = -1  # The statement at fault has been counted as finished.
+                    raise exhausted
+                return ran
+        finally:
+            self._cells_cpu += watch.cpu if watch else 0
+
+    def _deserves_retry(self, accident: Accident) -> bool:
+        """Whether the running step may be blameless, and has been given a better chance."""
+        if accident.cause == "crash" and self._kills == 1:  # Perhaps the machine ran out of memory.
+            self._kills += 1
+            return True
+        # Processes that an earlier cell left running are the first suspects of an excess.
+        if self._spawner is None or not accident.had_children:
+            return False
+        (index, statements), self._spawner = self._spawner, None
+        self._history[index] = msgspec.structs.replace(self._history[index], statements=statements)
+        return True
+
+    def _revive(self) -> None:
+        while self._process is None:
+            self._start()
+            for index, cell in enumerate(self._history):
+                # It has run once, so give it room: nearness to a limit must not decide a grade.
+                limits = self._setting.limits
+                roomy = msgspec.structs.replace(limits, cpu_seconds=limits.notebook_cpu_seconds)
+                try:
+                    if cell.statements != 0:
+                        self._run(cell, roomy)
+                except Accident as accident:
+                    self._history[index] = _cut(cell, accident)
+                    break
+
+    def _start(self) -> None:
+        setting, limits = self._setting, self._setting.limits
+        self._process = self._launcher.start(limits, setting.libraries)
+        self._process.link.settimeout(INTERVAL)
+        largest = (limits.answer_mb + 6 * limits.output_mb * setting.as_jupyter + 8) * MB
+        self._channel = Channel(self._process.link, "judge", largest)
+        begin = m.Begin(
+            dict(setting.files),
+            dict(setting.answers),
+            setting.seed,
+            limits.output_mb * MB,
+            limits.answer_mb * MB,
+            setting.as_jupyter,
+            dict(setting.environment),
+        )
+        try:
+            reply = self._ask(begin)
+        except Broken:
+            raise MachineFault(
+                f"the student process did not start (exit code {self._stop()})"
+            ) from None
+        if isinstance(reply, m.Returned) and isinstance(error := reply.results[0], m.Raised):
+            raise MachineFault(f"the data files could not be copied in: {error.message}")
+
+    @contextlib.contextmanager
+    def _watched(self, limits: Limits) -> Iterator[Watch]:
+        process = self._process
+        assert process is not None
+        watch = Watch(process, limits)
+        self._channel.tick = watch.tick
+        try:
+            yield watch
+        except Accident as accident:
+            accident.progress = max(0, accident.progress + process.progress())
+            self._stop()
+            raise
+        except Broken:
+            progress = process.progress()
+            self._kills += self._stop() == _KILLED
+            raise Accident("crash", "crashed or ended Python", progress) from None
+        finally:
+            self.peak_cpu = max(self.peak_cpu, watch.cpu)
+
+    def _ask(self, request: m.Message) -> m.Message:
+        return self._channel.ask(request, self.peer.serve)
+
+    def _expect(self, request: m.Message, kind: type[Reply]) -> Reply:
+        if not isinstance(reply := self._ask(request), kind):
+            raise Broken
+        return reply
+
+    def _outputs(self, ran: m.Ran) -> tuple[dict[str, Any], ...]:
+        if not ran.outputs or len(ran.outputs) > max(self._output_room, 1000):
+            return ()
+        self._output_room -= len(ran.outputs)
+        try:
+            return msgspec.json.decode(ran.outputs, type=tuple[dict[str, Any], ...])
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            return ()
+
+    def _stop(self) -> int:
+        process, self._process, self._isolated = self._process, None, None
+        return process.stop() if process else 0
+
+
+def _cut(cell: m.Run, accident: Accident) -> m.Run:
+    """Each cut is shorter than the last, and a second one drops the cell, so replays end."""
+    statements = accident.progress if cell.statements is None else 0
+    return msgspec.structs.replace(cell, statements=statements)

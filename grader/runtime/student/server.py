@@ -1,0 +1,174 @@
+"""The loop of a student process: one request from the judge, one reply."""
+
+import errno
+import mmap
+import os
+import socket
+import sys
+import tempfile
+import threading
+import warnings
+from random import Random
+from random import seed as seed_python
+from typing import Any, NoReturn
+
+import msgspec
+from numpy.random import bit_generator
+from numpy.random import seed as seed_numpy
+
+import grader
+from grader.runtime.student import folder, side_effects
+from grader.runtime.student.answers import Answers
+from grader.runtime.student.calls import Calls, describe
+from grader.runtime.student.shell import Shell, cell_of
+from grader.runtime.wire import messages as m
+from grader.runtime.wire.channel import Channel
+
+PROGRESS_BYTES = 4
+_EXHAUSTED: dict[int | None, str] = {
+    errno.ENOSPC: "DiskFull",
+    errno.EFBIG: "DiskFull",
+    errno.EMFILE: "TooManyFiles",
+}
+
+
+def serve(link: socket.socket, progress: mmap.mmap, shell: Shell, scratch: str) -> NoReturn:
+    """`progress` tells the judge which statement or case was running, should this process hang."""
+    try:
+        channel = Channel(link, "student", sys.maxsize)
+        begin = channel.receive()
+        assert isinstance(begin, m.Begin)
+        try:
+            _furnish(scratch, begin, shell)
+        except OSError as error:
+            channel.send(m.Returned([describe(error, cell_of)]))
+        else:
+            server = Server(channel, progress, shell, begin)
+            channel.send(m.Done())
+            server.serve_until_release()
+    finally:
+        os._exit(0)
+
+
+def _furnish(scratch: str, begin: m.Begin, shell: Shell) -> None:
+    work, home = os.path.join(scratch, "work"), os.path.join(scratch, "home")
+    os.mkdir(work)
+    os.mkdir(home)
+    folder.enter(work, begin.files)
+    tempfile.tempdir = home
+    os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), home), **begin.environment)
+    if begin.as_jupyter:
+        folder.yield_our_name(begin.files)
+        shell.outputs.hear_programs()
+
+
+def _seed(seed: int) -> None:
+    """Makes every source of chance repeatable, even `default_rng()`, so that grades are."""
+    seed_python(seed)
+    seed_numpy(seed % 2**32)
+    vars(bit_generator)["randbits"] = Random(seed + 1).getrandbits
+
+
+class Server:
+    def __init__(self, channel: Channel, progress: mmap.mmap, shell: Shell, begin: m.Begin) -> None:
+        self._channel = channel
+        self._progress = progress
+        self._shell = shell
+        self._pid = os.getpid()
+        self._callbacks = threading.RLock()
+        self._answers = Answers(shell.user_ns, begin.answers)
+        self._calls = Calls(self._ask, begin.answer_bytes, shell.user_ns, self._answers, cell_of)
+        self._calls.survives = (BaseException,)
+        _seed(begin.seed)
+        if begin.as_jupyter:
+            shell.show(True)
+            shell.outputs.room = begin.output_bytes
+            vars(warnings)["showwarning"] = shell.outputs.show_warning
+        else:  # Self-checks and pictures are for the student.
+            vars(grader).update(dict.fromkeys(("setup", "check", "explore"), lambda *_, **__: None))
+
+    def serve_until_release(self) -> None:
+        while not isinstance(request := self._channel.receive(), m.Release):
+            if isinstance(request, m.Isolate):
+                self._isolate(request.answers, request.seed)
+                continue
+            reply = self._reply(request)
+            if os.getpid() != self._pid:  # The student's code forked, and this is the copy.
+                os._exit(0)
+            self._channel.send(reply)
+
+    def _reply(self, request: m.Message) -> m.Message:
+        if isinstance(request, m.Run):
+            return self._run(request)
+        if isinstance(request, m.ListNames):
+            return self._calls.list_names(request)
+        assert isinstance(request, m.Operate)
+        return self._calls.serve(request, self._reached)
+
+    def _ask(self, request: m.Message) -> m.Message:
+        with self._callbacks:
+            return self._channel.ask(request, self._calls.serve)
+
+    def _reached(self, count: int) -> None:
+        self._progress[:PROGRESS_BYTES] = count.to_bytes(PROGRESS_BYTES)
+
+    def _run(self, cell: m.Run) -> m.Ran:
+        childless = [] if _has_children() else [0]
+
+        def between(finished: int) -> None:
+            if childless and not _has_children():
+                childless.append(finished)
+            self._reached(finished)
+            self._answers.notice(cell.replaces)
+
+        self._reached(0)
+        self._answers.defined, self._answers.ignored = [], {}
+        error = self._shell.execute(cell.source, cell.number, cell.statements, between)
+        raised = None if error is None else describe(error, cell_of)
+        if error is not None and raised is not None:
+            if isinstance(error, OSError) and error.errno in _EXHAUSTED:
+                raised = msgspec.structs.replace(raised, kind=_EXHAUSTED[error.errno])
+            if not raised.cell:
+                raised = msgspec.structs.replace(raised, cell=cell.number)
+        defined = list(dict.fromkeys(self._answers.defined))
+        outputs = self._shell.outputs.take()
+        spawned_after = childless[-1] if childless and _has_children() else None
+        signals = self._shell.outputs.take_signals() if self._shell.as_jupyter else None
+        return m.Ran(raised, defined, self._answers.ignored, outputs, spawned_after, signals)
+
+    def _isolate(self, names: list[str], seed: int) -> None:
+        values, namespace = self._answers.values, self._shell.user_ns
+        with self._answers.as_they_stood(names):
+            if all(side_effects.leaves_no_trace(values.get(name), namespace) for name in names):
+                self._serve_checks(kept=True)
+            elif sys.platform != "linux" or threading.active_count() > 1:
+                _seed(seed)
+                self._serve_checks(kept=False)  # A fork would lose the student's threads.
+            elif (child := os.fork()) == 0:
+                self._pid = os.getpid()
+                _seed(seed)
+                self._serve_checks(kept=True)
+                os._exit(0)
+            elif _exit_status(child):
+                os._exit(1)
+        self._calls.lent.clear()
+        self._channel.send(m.Done())
+
+    def _serve_checks(self, kept: bool) -> None:
+        self._channel.send(m.Isolated(kept))
+        self.serve_until_release()
+
+
+def _exit_status(child: int) -> int:
+    try:
+        return os.waitpid(child, 0)[1]
+    except ChildProcessError:  # The student's code ignores SIGCHLD.
+        return 0
+
+
+def _has_children() -> bool:
+    wait: Any = getattr(os, "waitid", None)
+    try:
+        return wait is not None and wait(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None
+    except ChildProcessError:
+        return False

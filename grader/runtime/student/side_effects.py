@@ -1,0 +1,111 @@
+"""Reads from an answer's bytecode what it can reach, without running it."""
+
+import dis
+import types
+from collections.abc import Iterator
+from typing import Any
+
+from numpy import bool_, dtype, ndarray, number
+
+from grader.runtime.wire.peer import library_place
+from grader.values.packing import is_symbolic
+
+_STATELESS_MODULES = {"numpy", "numpy.linalg", "math", "itertools", "functools", "fractions"}
+_STATEFUL_NAMES = frozenset(
+    """random seterr seterrcall setbufsize set_printoptions save savez savez_compressed savetxt
+    tofile dump memmap lib testing ma polynomial globals vars exec eval open getattr setattr delattr
+    get_ipython""".split()  # noqa: SIM905
+)
+_WRITES = {
+    dis.opmap[name]
+    for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR", "IMPORT_NAME")
+}
+_FEW = 50
+_IMMUTABLE = (int, float, complex, str, bytes, types.NoneType, number, bool_, dtype)
+
+
+def leaves_no_trace(answer: object, namespace: dict[str, Any]) -> bool:
+    """True only if using the answer cannot change the notebook's state, which saves a fork."""
+    return _is_data(answer, depth=3) or _is_inert(answer, namespace, set())
+
+
+def _is_data(value: Any, depth: int) -> bool:
+    """An answer that is only read may be mutable."""
+    if type(value) in (list, tuple, set, dict):
+        items = value.values() if type(value) is dict else value
+        short = depth > 0 and len(value) <= _FEW
+        return short and all(_is_data(item, depth - 1) for item in items)
+    return isinstance(value, (*_IMMUTABLE, ndarray)) or is_symbolic(value)
+
+
+def _is_inert(value: object, namespace: dict[str, Any], seen: set[int]) -> bool:
+    if isinstance(value, _IMMUTABLE) or id(value) in seen:
+        return True
+    seen.add(id(value))
+    if isinstance(value, types.ModuleType):
+        return value.__name__ in _STATELESS_MODULES
+    if isinstance(value, tuple):
+        return all(_is_inert(item, namespace, seen) for item in value)
+    if not _is_students(value, namespace):
+        if isinstance(value, type | types.BuiltinFunctionType) and value.__module__ == "itertools":
+            return True
+        place = library_place(value)
+        return place is not None and place[1] not in _STATEFUL_NAMES
+    assert isinstance(value, types.FunctionType)
+    if value.__closure__ or value.__dict__:
+        return False
+    reached = [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+    for code in _codes(value.__code__):
+        names = code.co_names
+        if not _WRITES.isdisjoint(code.co_code[::2]) or not _STATEFUL_NAMES.isdisjoint(names):
+            return False
+        if any(name.startswith("__") for name in names):
+            return False
+        reached += [namespace[name] for name in names if name in namespace]
+    return all(_is_inert(item, namespace, seen) for item in reached)
+
+
+def library_names(answer: object, namespace: dict[str, Any]) -> set[str]:
+    """Each `package.name` that the answer, or the student's code behind it, may use."""
+    packages: set[str] = set()
+    attributes: set[str] = set()
+    found: set[str] = set()
+    waiting, seen = [answer], set()
+    while waiting:
+        value = waiting.pop()
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, types.ModuleType):
+            packages.add(value.__name__.partition(".")[0])
+        elif _is_students(value, namespace):
+            assert isinstance(value, types.FunctionType)
+            waiting += [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+            waiting += [cell.cell_contents for cell in value.__closure__ or ()]
+            for step in (s for code in _codes(value.__code__) for s in dis.get_instructions(code)):
+                if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in namespace:
+                    waiting.append(namespace[step.argval])
+                elif step.opname == "IMPORT_NAME":
+                    packages.add(step.argval.partition(".")[0])
+                elif step.opname in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM"):
+                    attributes.add(step.argval)
+        elif isinstance(value, type) and value.__module__ == "__main__":
+            waiting += vars(value).values()
+        elif callable(value):
+            wrappers = ("__wrapped__", "__func__", "func", "pyfunc")
+            waiting += [getattr(value, name) for name in wrappers if hasattr(value, name)]
+            # A ufunc may not say which package it is from.
+            package = str(getattr(value, "__module__", None) or "*").partition(".")[0]
+            found.add(f"{package}.{getattr(value, '__name__', '')}")
+    return found | {f"{package}.{name}" for package in packages for name in attributes}
+
+
+def _is_students(value: object, namespace: dict[str, Any]) -> bool:
+    return isinstance(value, types.FunctionType) and value.__globals__ is namespace
+
+
+def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _codes(constant)

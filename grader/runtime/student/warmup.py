@@ -1,0 +1,82 @@
+"""Does once, in the template, the lazy imports and first calls that each notebook would repeat."""
+
+import gc
+import mmap
+import socket
+import sys
+
+import numpy as np
+
+from grader.runtime.student import server
+from grader.runtime.student.shell import Shell
+from grader.runtime.wire import messages as m
+from grader.runtime.wire.channel import Channel
+from grader.runtime.wire.peer import StudentPeer
+
+# For each library: what nearly every notebook does with it, and what many do.
+_CELLS = {
+    "numpy": (
+        """
+import numpy as np, numpy.random, numpy.linalg, math, itertools, functools, fractions, json
+def f(x, n):
+    return np.diag(np.exp(x - x.max())).sum(axis=0) @ np.outer(x, x), np.float16(n), [n < 1]
+value = [f(np.asarray([1.0, 2.0]), 1), np.random.default_rng(0), np.float16]
+""",
+        "repr(value), np.allclose(1, 1), np.unique([1]), np.polynomial",
+    ),
+    "sympy": (
+        """
+import sympy as sp
+x, (n, k) = sp.Symbol("x", real=True), sp.symbols("n k", positive=True, integer=True)
+value = [n**k, -x * sp.symbols("y") + 1, sp.Rational(1, 4)]
+""",
+        """
+value = [sp.diff(1 / (1 + sp.exp(-x)), x), sp.sqrt(2 / n) + 0.5]
+sp.simplify(value[0]), str(value), sp.Matrix([[x]]), sp.integrate(x * x, (x, 0, n))
+""",
+    ),
+    "scipy": ("import scipy", "sp.lambdify(x, x)"),
+    "matplotlib.pyplot": (
+        "import matplotlib.pyplot as plt, io",
+        """
+plt.plot([0, 1], label="a"), plt.scatter([0], [0]), plt.legend(), plt.title("$x$")
+plt.savefig(io.BytesIO())
+plt.show()
+""",
+    ),
+    "pandas": (
+        "import pandas as pd, io",
+        "repr(pd.read_csv(io.StringIO('a,b\\nx,1')).groupby('a').mean().describe())",
+    ),
+}
+_ROOM = 2**20
+_ROUNDS = 10  # Python specialises a function's bytecode, and so writes to it, after a few calls.
+
+
+def warm(shell: Shell, thoroughly: bool) -> None:
+    """Afterwards a child that does the usual things has few imports to do and pages to copy."""
+    for _ in range(_ROUNDS if thoroughly else 1):
+        _rehearse(shell, [usual for name, (usual, _) in _CELLS.items() if name in sys.modules])
+    if thoroughly:
+        _rehearse(shell, [rarer for name, (_, rarer) in _CELLS.items() if name in sys.modules])
+    gc.freeze()  # A collection would visit, and in a child copy, every page.
+    shell.show(False)
+    shell.outputs.room = 0
+    shell.reset()
+    gc.freeze()
+
+
+def _rehearse(shell: Shell, sources: list[str]) -> None:
+    """Serves a short notebook as a child will. Its requests and replies fit the socket's buffer."""
+    pack = StudentPeer(lambda request: request, _ROOM).pack
+    requests: list[m.Message] = [m.Run("x = 1\n1 / 0", 0)]
+    for source in sources:
+        requests += [m.Run(source, 0), m.Operate("value", "read", [pack([None])])]
+    requests += [m.Isolate(["f"], 0), m.Operate("f", "call", [pack([np.ones(2), 1.0, None])])]
+    judge, student = socket.socketpair()
+    with judge, student, mmap.mmap(-1, server.PROGRESS_BYTES) as progress:
+        for request in [*requests, m.Release(), m.Release()]:
+            Channel(judge, "judge", _ROOM).send(request)
+        begin = m.Begin({}, {"value": "value", "f": "function"}, 0, 0, _ROOM, True, {})
+        channel = Channel(student, "student", _ROOM)
+        server.Server(channel, progress, shell, begin).serve_until_release()

@@ -1,0 +1,74 @@
+"""Carries length-prefixed messages over a socket."""
+
+import socket
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from grader.runtime.wire.messages import Message, Operate, Returned, ToJudge, ToStudent
+
+_HEADER = 8
+_encode = msgspec.msgpack.Encoder().encode
+_DECODERS: dict[str, "msgspec.msgpack.Decoder[Any]"] = {
+    "judge": msgspec.msgpack.Decoder(ToJudge),
+    "student": msgspec.msgpack.Decoder(ToStudent),
+}
+
+
+class Broken(BaseException):
+    """The other side has gone, or sent something that is not a message."""
+
+
+class Channel:
+    """`tick` runs whenever the socket moves or times out, and may raise to end the wait."""
+
+    def __init__(self, link: socket.socket, side: str, limit: int) -> None:
+        self._link = link
+        self._decode = _DECODERS[side].decode
+        self._limit = limit
+        self._received = bytearray()
+        self.tick: Callable[[], None] = lambda: None
+
+    def ask(self, request: Message, serve: Callable[[Operate], Returned]) -> Message:
+        """Returns the reply, serving the callbacks that come before it."""
+        self.send(request)
+        while isinstance(reply := self.receive(), Operate):
+            self.send(serve(reply))
+        return reply
+
+    def send(self, message: Message) -> None:
+        body = _encode(message)
+        rest = memoryview(len(body).to_bytes(_HEADER) + body)
+        while rest:
+            rest = rest[self._patiently(self._link.send, rest) :]
+
+    def receive(self) -> Message:
+        size = int.from_bytes(self._take(_HEADER))
+        if size > self._limit:
+            raise Broken
+        try:
+            message: Message = self._decode(self._take(size))
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            raise Broken from None
+        return message
+
+    def _take(self, size: int) -> bytearray:
+        while len(self._received) < size:
+            self._received += self._patiently(self._link.recv, 2**16)
+        taken = self._received[:size]
+        del self._received[:size]
+        return taken
+
+    def _patiently(self, move: Callable[[Any], Any], argument: object) -> Any:
+        while True:
+            self.tick()
+            try:
+                moved = move(argument)
+            except TimeoutError:
+                continue
+            except OSError:
+                raise Broken from None
+            if not moved:
+                raise Broken
+            return moved

@@ -1,5 +1,0 @@
-"""Finds students whose code is unusually alike. It informs the instructor and changes no grade."""
-
-from grader.similarity.pairs import Overlap, Pair, similar_pairs
-
-__all__ = ["Overlap", "Pair", "similar_pairs"]

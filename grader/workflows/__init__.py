@@ -1,1 +1,0 @@
-"""What the commands and the site do, apart from parsing and showing."""

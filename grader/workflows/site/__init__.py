@@ -1,1 +1,0 @@
-"""What the site does, apart from its pages."""
