@@ -83,7 +83,7 @@ def test_the_release_holds_no_secret_even_unpacked(built):
             telling = max((line for line in lines if not line.startswith("def ")), key=len)
             assert telling.encode() not in everything or telling in problem.text("stub.py")
     assignment, starter = FolderAssignment(course, "I.3"), authoring_launcher(built)
-    graded = [assignment.key(id_, "default", False, starter) for id_ in FOUR]
+    graded = [assignment.suite(id_, "default", False, starter) for id_ in FOUR]
     starter.close()
     for secret, shipped in zip(graded, practice.decode(encoded)[0], strict=True):
         for ours, theirs in zip(secret.trials, shipped.trials, strict=True):

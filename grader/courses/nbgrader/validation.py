@@ -2,26 +2,22 @@
 
 import ast
 import builtins
-import difflib
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
-from msgspec.structs import replace
-
-from grader.courses.mutation import Mutant, mutants
+from grader.courses import mutation
+from grader.courses.mutants import Mutant
 from grader.courses.nbgrader.master import MasterCell, MasterNotebook, Question
 from grader.courses.nbgrader.rebuild import Step
 from grader.courses.nbgrader.running import Reference, Runner, run_steps, solved_steps
 from grader.courses.nbgrader.scoring import Verdict, truths, verdict
 from grader.courses.nbgrader.texts import defined, tree_of, without_magics
+from grader.limits import Limits
 from grader.results import points
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import CellRun
 
-_SLOWER = 10  # A mutant that takes this many times the reference's time has hung.
-_LEAST_SECONDS = 0.5
-_MOST_MUTANTS = 30  # Of one cell, since each runs the notebook up to its tests.
 _FEWEST_TO_JUDGE_BY = 3
 _SILENT_CALLS = ("allclose", "isclose", "array_equal", "display", "format", "all", "any", "append")
 
@@ -40,13 +36,13 @@ class NotebookValidation:
         self._reference: Reference = runner.reference(notebook, launcher)
         self._files = runner.own_files(notebook, launcher)
 
-    def findings(self, mutation: bool) -> Iterator[Finding]:
+    def findings(self, mutate: bool) -> Iterator[Finding]:
         failures = list(dict.fromkeys(self._reference_fails()))
         yield from map(Finding, [*failures, *self._blank_earns(), *self._cannot_fail()])
         errors = (run.error for run in self._reference.runs if run.error and not failures)
         for name in sorted({e.missing for e in errors if e.kind == "ModuleNotFoundError"}):
             yield Finding(f"The notebook imports {name}, which is not installed.", fails=False)
-        for question in self._notebook.questions() if mutation and not failures else ():
+        for question in self._notebook.questions() if mutate and not failures else ():
             yield from self._survivors(question)
 
     def _reference_fails(self) -> Iterator[str]:
@@ -91,26 +87,29 @@ class NotebookValidation:
 
     def _survivors(self, question: Question) -> Iterator[Finding]:
         cells = self._notebook.cells
-        tried = [(place, m) for place in question.answers for m in _mutants_of(cells[place])]
-        survivors = [(cells[place], m) for place, m in tried if self._survives(place, m)]
+        tried: list[Mutant] = []
+        survivors: list[tuple[MasterCell, Mutant]] = []
+        limits, seconds = self._runner.master.limits, self._reference.peak_cpu
+        for place in question.answers:
+            mutants = _mutants_of(cells[place])
+            tried += mutants
+            alive = mutation.survivors(mutants, partial(self._passes, place), limits, seconds)
+            survivors += [(cells[place], mutant) for mutant in alive]
         tests = [cells[place].id for place in question.tests if cells[place].points]
         if tests and len(survivors) == len(tried) >= _FEWEST_TO_JUDGE_BY:
             yield Finding(
                 f"No change to the solution costs a point, so {', '.join(tests)} cannot fail on "
-                f"it. One of the {len(tried)} mutants:\n{tried[0][1].diff}"
+                f"it. One of the {len(tried)} mutants:\n{tried[0].diff}"
             )
             return
         for cell, mutant in survivors:
             text = f"A mutant of {cell.id} still gets full marks:\n{mutant.diff}"
             yield Finding(text, fails=False)
 
-    def _survives(self, place: int, mutant: Mutant) -> bool:
+    def _passes(self, place: int, source: str, limits: Limits) -> bool:
         steps = solved_steps(self._notebook)[: max(self._reference.verdicts) + 1]
-        steps[place].source = mutant.source
-        limits = self._runner.master.limits
-        seconds = min(limits.cpu_seconds, max(_LEAST_SECONDS, _SLOWER * self._reference.peak_cpu))
-        hurried = replace(limits, cpu_seconds=seconds)
-        with self._runner.session(self._launcher, self._files, hurried) as session:
+        steps[place].source = source
+        with self._runner.session(self._launcher, self._files, limits) as session:
             return all(
                 self._verdict(at, run).status == "passed"
                 for at, (_, run) in enumerate(run_steps(session, steps))
@@ -154,12 +153,4 @@ def _checks(node: ast.AST, answers: set[str]) -> bool:
 def _mutants_of(cell: MasterCell) -> list[Mutant]:
     if cell.role != "answer" or tree_of(cell.solved) is None:
         return []
-    every = list(mutants(without_magics(cell.solved), _solution_lines(cell)))
-    return every[:: math.ceil(len(every) / _MOST_MUTANTS) or 1]
-
-
-def _solution_lines(cell: MasterCell) -> set[int]:
-    """Those that the release leaves out."""
-    steps = difflib.SequenceMatcher(None, cell.solved.split("\n"), cell.graded.split("\n"), False)
-    spans = (range(a + 1, b + 1) for what, a, b, *_ in steps.get_opcodes() if what != "equal")
-    return {line for span in spans for line in span}
+    return mutation.mutants_of_gaps(without_magics(cell.solved), cell.graded)
