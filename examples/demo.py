@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from grader.runtime.session.launch import refusal
+from grader.runtime.session.launch import why_no_sandbox
 
 ROOT = Path(__file__).resolve().parents[1]
 BOOK = ["--gradebook", "grades/demo/gradebook.sqlite"]  # Apart from any real class.
@@ -16,7 +16,7 @@ def run(*arguments: str) -> int:
 
 
 def main() -> int:
-    unconfined = ["--no-sandbox"] if (reason := refusal()) else []
+    unconfined = ["--no-sandbox"] if (reason := why_no_sandbox()) else []
     if reason:
         print(f"Grading our own examples unconfined, since {reason}.")
     else:

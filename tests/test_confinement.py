@@ -23,14 +23,16 @@ from support import (
     write_files,
 )
 
-from grader.limits import Limits
+from grader.limits import Accident, Limits
 from grader.runtime.sandbox.readable import library_folders, readable_paths
 from grader.runtime.session.forked import ForkingLauncher
-from grader.runtime.session.launch import Isolation, launcher, refusal
-from grader.runtime.session.session import Session, Setting
+from grader.runtime.session.launch import SandboxOptions, launcher, why_no_sandbox
+from grader.runtime.session.session import Session, SessionConfig
 from grader.runtime.student.startup import Confinement
 
-pytestmark = pytest.mark.skipif(bool(refusal()), reason=f"no sandbox here: {refusal()}")
+pytestmark = pytest.mark.skipif(
+    bool(why_no_sandbox()), reason=f"no sandbox here: {why_no_sandbox()}"
+)
 
 TIGHT = Limits(cpu_seconds=20, memory_mb=600, processes=24, disk_mb=16)
 IMPORTS = "import ctypes, fcntl, mmap, os, resource, socket, subprocess, sys, threading, time"
@@ -47,7 +49,7 @@ def confined(request):
 
 @pytest.fixture(scope="module")
 def unconfined():
-    return launcher(Isolation(sandbox=False))
+    return launcher(SandboxOptions(sandbox=False))
 
 
 @pytest.fixture
@@ -72,7 +74,7 @@ def outside(tmp_path):
 
 
 def run(starter, code, names=None, limits=TIGHT):
-    with Session(starter, Setting(limits)) as session:
+    with Session(starter, SessionConfig(limits)) as session:
         assert session.run(f"{IMPORTS}\nglobals().update({names or {}!r})", 1).finished
         return session.run(code, 2)
 
@@ -146,7 +148,7 @@ def test_resources_are_capped(confined, excess):
 
 
 def test_the_caps_are_what_stops_them(unconfined):
-    with Session(unconfined, Setting(Limits(processes=500))) as session:
+    with Session(unconfined, SessionConfig(Limits(processes=500))) as session:
         for code in [IMPORTS, *EXCESSES.values()]:
             assert session.run(code.replace("sleep(3)", "sleep(0)") + "\nx = m = 0", 1).finished
 
@@ -154,9 +156,7 @@ def test_the_caps_are_what_stops_them(unconfined):
 def test_a_subprocess_spends_the_same_cpu_time(confined):
     spin = "import time\nwhile time.process_time() < 20: pass"
     code = f"subprocess.run([sys.executable, '-c', {spin!r}])"
-    assert run(confined, code, limits=Limits(cpu_seconds=0.5)).accident.what.startswith(
-        "was stopped after 0.5 s"
-    )
+    assert run(confined, code, limits=Limits(cpu_seconds=0.5)).accident == Accident("cpu", 0.5)
 
 
 def survivors(mark):
@@ -178,7 +178,7 @@ def test_nothing_outlives_the_run(confined, unconfined):
 
 def test_processes_left_by_one_cell_do_not_cost_the_next(confined):
     crowd = "subprocess.Popen('sleep 0.2; for n in $(seq 80); do sleep 5 & done; wait', shell=True)"
-    with Session(confined, Setting(TIGHT)) as session:
+    with Session(confined, SessionConfig(TIGHT)) as session:
         session.run(f"{IMPORTS}\nkept = 1\n{crowd}", 1)
         assert session.run("time.sleep(2); assert kept", 2).finished
 
@@ -210,7 +210,7 @@ def test_a_process_pool_runs_where_namespaces_are_allowed(confined):
 
 def test_a_course_among_the_libraries_stays_hidden(tmp_path):
     write_files(tmp_path, {"course/solution.py": "", "library.py": ""})
-    isolation = Isolation(hidden=(str(tmp_path / "course"),), libraries=(str(tmp_path),))
+    isolation = SandboxOptions(hidden=(str(tmp_path / "course"),), libraries=(str(tmp_path),))
     with closing(launcher(isolation)) as starter:
         assert run(starter, f"open({str(tmp_path / 'library.py')!r})").finished
         assert not run(starter, f"open({str(tmp_path / 'course/solution.py')!r})").finished

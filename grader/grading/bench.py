@@ -23,7 +23,7 @@ from grader.notebook.markers import DEFAULT_VARIANT, variant_in
 from grader.notebook.read import read_cells
 from grader.notebook.write import NewCell, notebook_bytes
 from grader.results import Job, Result
-from grader.runtime.session.launch import Isolation, launcher
+from grader.runtime.session.launch import SandboxOptions, launcher
 from grader.runtime.session.process import Launcher, Process
 
 KEPT_ASSIGNMENTS = 8
@@ -83,7 +83,7 @@ class Budgeted:
 
 
 @contextmanager
-def bench(isolation: Isolation, niceness: int) -> Iterator[Callable[[Task], Judged]]:
+def bench(isolation: SandboxOptions, niceness: int) -> Iterator[Callable[[Task], Judged]]:
     give_way(niceness)
 
     @functools.lru_cache(KEPT_ASSIGNMENTS)

@@ -20,7 +20,7 @@ from grader.grading.provenance import versions
 from grader.grading.worker import Recipe, Worker
 from grader.results import Job, Result
 from grader.runtime.session.forked import CannotConfine
-from grader.runtime.session.launch import refusal
+from grader.runtime.session.launch import why_no_sandbox
 from grader.runtime.session.process import temporary_folder
 
 Tag = TypeVar("Tag")
@@ -143,7 +143,7 @@ def _objection(wanted: list[str], sandbox: bool) -> str:
             ", ".join(sorted(set(a) - set(b))) for a, b in ((here, wanted), (wanted, here))
         )
         return f"its libraries differ: it has {theirs or 'nothing'} in place of {ours or 'nothing'}"
-    reason = refusal() if sandbox else ""
+    reason = why_no_sandbox() if sandbox else ""
     return reason and f"it cannot confine student code: {reason}"
 
 

@@ -24,7 +24,7 @@ from grader.lms.collect import collect
 from grader.results import Job, Result, points
 from grader.runtime.pool import cores, in_parallel
 from grader.runtime.session.forked import CannotConfine
-from grader.runtime.session.launch import refusal
+from grader.runtime.session.launch import why_no_sandbox
 from grader.settings import Rules, Settings
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def grade(order: Order, book: Gradebook, progress: Progress = lambda *_: None) -
 
 
 def recipe_for(order: Order, book: Gradebook) -> Recipe:
-    if order.sandbox and not order.scheduler and (reason := refusal()):
+    if order.sandbox and not order.scheduler and (reason := why_no_sandbox()):
         raise CannotConfine(reason)
     hidden = [book.path.parent, *(path for path in order.paths if path.is_dir())]
     isolation = isolation_for(order.root, order.sandbox, hidden)

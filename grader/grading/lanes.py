@@ -24,7 +24,7 @@ from grader.grading.mirror import Mirror
 from grader.grading.resident import Resident
 from grader.grading.worker import grader_fault
 from grader.results import Job, Result
-from grader.runtime.session.launch import Isolation
+from grader.runtime.session.launch import SandboxOptions
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class _Driver:
 
 class Lanes:
     def __init__(
-        self, path: Path, isolation: Isolation, catalogue: Callable[[], Catalogue], jobs: int
+        self, path: Path, isolation: SandboxOptions, catalogue: Callable[[], Catalogue], jobs: int
     ) -> None:
         self._path = path
         self._catalogue = catalogue

@@ -48,9 +48,9 @@ def open_assignment(root: Path, name: str) -> Assignment:
     """To read, not to grade with. It loads the judge, which reading grades does not need."""
     from grader.courses.isolation import isolation_for
     from grader.grading.worker import Recipe
-    from grader.runtime.session.launch import refusal
+    from grader.runtime.session.launch import why_no_sandbox
 
-    return Recipe(str(root), name, isolation_for(root, not refusal())).open()
+    return Recipe(str(root), name, isolation_for(root, not why_no_sandbox())).open()
 
 
 def behind_the_course(root: Path, grades: Grades) -> Iterator[str]:

@@ -12,7 +12,7 @@ from grader.courses.native.course import Course, is_nbgrader_course
 from grader.courses.protocol import Assignment
 from grader.results import Job, Result
 from grader.runtime.session.forked import CannotConfine
-from grader.runtime.session.launch import Isolation, launcher
+from grader.runtime.session.launch import SandboxOptions, launcher
 from grader.runtime.session.process import Launcher, MachineFault
 
 ATTEMPTS = 3
@@ -23,7 +23,7 @@ class Recipe(Struct, frozen=True):
 
     root: str
     assignment: str
-    isolation: Isolation
+    isolation: SandboxOptions
     time_limit: float | None = None
     prepared: bytes = b""  # An nbgrader assignment is slow to read, so that is done once.
 

@@ -25,8 +25,8 @@ from grader.limits import Limits
 from grader.notebook import markers
 from grader.notebook.read import Cell
 from grader.runtime.session.process import Launcher, MachineFault
-from grader.runtime.session.session import CellRun, Session, Setting
-from grader.runtime.session.watch import Accident
+from grader.runtime.session.session import CellRun, Session, SessionConfig
+from grader.runtime.session.watch import Stopped
 from grader.runtime.wire.messages import Kind
 from grader.values.compare import Tolerance
 
@@ -64,7 +64,7 @@ class SuiteBuilder:
         """The wrong answers take turns in one process, each below a fresh run of the solution."""
         found, history = [], CellHistory()
         notebooks = {name: self._cells(name) for name in self.problem.answer_files("wrong")}
-        with Session(self.launcher, self._setting(*notebooks.values())) as session:
+        with Session(self.launcher, self._config(*notebooks.values())) as session:
             for name, cells in notebooks.items():
                 # A broken file costs a hint, not a grade. Validation reports it.
                 with suppress(BrokenProblem):
@@ -100,10 +100,8 @@ class SuiteBuilder:
         """A session that has run the file, after all that a notebook would have above it."""
         cells, history = self._cells(name, source), CellHistory()
         answers = watched or self.problem.kinds
-        setting = with_changes(
-            self._setting(cells), answers=answers, as_jupyter=outputs is not None
-        )
-        with Session(self.launcher, setting) as session:
+        config = with_changes(self._config(cells), answers=answers, as_jupyter=outputs is not None)
+        with Session(self.launcher, config) as session:
             last = self._run(session, cells, history)
             if outputs is not None:
                 outputs += last.outputs
@@ -117,16 +115,16 @@ class SuiteBuilder:
             cells[problem.label("solution.py")] = problem.text("solution.py")
         return cells | {problem.label(name): problem.text(name) if source is None else source}
 
-    def _setting(self, *notebooks: dict[str, str]) -> Setting:
+    def _config(self, *notebooks: dict[str, str]) -> SessionConfig:
         libraries = markers.heavy_libraries(code for cells in notebooks for code in cells.values())
-        return Setting(self.limits, libraries, self.problem.under("data"), self.problem.kinds)
+        return SessionConfig(self.limits, libraries, self.problem.under("data"), self.problem.kinds)
 
     def _run(self, session: Session, cells: dict[str, str], history: CellHistory) -> CellRun:
         for number, (label, code) in enumerate(cells.items(), 1):
             run = session.run(code, number, replaces=True)
             history.add(Cell(number, "code", code), run)
             if run.accident:
-                raise BrokenProblem(f"{label} {run.accident.what}.")
+                raise BrokenProblem(f"{label} {run.accident.explanation}.")
             if error := run.error:
                 where = f"{label}, line {error.line}" if error.cell == number else label
                 raise BrokenProblem(f"{where}: {error.kind}: {error.message}. Fix that line.")
@@ -148,8 +146,8 @@ class SuiteBuilder:
         try:
             trial = self._draw(index, draw)
             observed = session.step(lambda peer: trial.observe(prepared(peer)), self.limits)
-        except Accident as accident:
-            raise BrokenProblem(f"{failing}: it {accident.what}.") from None
+        except Stopped as stopped:
+            raise BrokenProblem(f"{failing}: it {stopped.accident.explanation}.") from None
         except (MachineFault, BrokenProblem):
             raise
         except Exception as error:
@@ -158,7 +156,7 @@ class SuiteBuilder:
             trial = trial.keyed(observed)
             if isinstance(trial, CasesTrial) and trial.span:
                 return replace(trial, curve=session.step(trial.illustrate, self.limits))
-        except (ValueError, Accident) as error:
+        except (ValueError, Stopped) as error:
             raise BrokenProblem(f"{failing}: {error}\nFix the solution or the check.") from None
         return trial
 

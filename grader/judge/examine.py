@@ -16,7 +16,7 @@ from grader.notebook import markers
 from grader.notebook.read import Cell
 from grader.runtime.session.process import MachineFault
 from grader.runtime.session.session import Session
-from grader.runtime.session.watch import Accident
+from grader.runtime.session.watch import Stopped
 from grader.runtime.wire.messages import Listed, ListNames
 from grader.runtime.wire.peer import JudgePeer
 from grader.values.arrays import tidy
@@ -104,14 +104,14 @@ def _try(trial: Trial, suite: Suite, subject: Subject, history: CellHistory) -> 
             name = (absent or trial.answers)[0]
             names = set(subject.step(_notebook_names, suite.limits)) - history.defined_in.keys()
             return history.missing(name, suite.kinds[name], sorted(names - suite.kinds.keys()))
-    except Accident as accident:
-        return _accident(trial, accident)
+    except Stopped as stopped:
+        return _stopped(trial, stopped)
     except MachineFault:
         raise
     except Exception as error:
         return Finding("error", fault=str(blame(error, f"problems/{suite.id}/checks.py")))
     if finding.status == "failed" and isinstance(trial, CasesTrial) and trial.curve:
-        with contextlib.suppress(Accident):
+        with contextlib.suppress(Stopped):
             return replace(finding, plot=subject.step(trial.illustrate, suite.limits))
     return finding
 
@@ -127,9 +127,9 @@ def _notebook_names(peer: JudgePeer) -> list[str]:
     return reply.names if isinstance(reply, Listed) else []
 
 
-def _accident(trial: Trial, accident: Accident) -> Finding:
-    detail = f"`{trial.answers[0]}` {accident.what}."
+def _stopped(trial: Trial, stopped: Stopped) -> Finding:
+    detail = f"`{trial.answers[0]}` {stopped.accident.explanation}."
     if isinstance(trial, CasesTrial) and not trial.through:
-        case = trial.cases[min(accident.progress, len(trial.cases) - 1)]
+        case = trial.cases[min(stopped.progress, len(trial.cases) - 1)]
         detail += f"\n  It was working on {case.text}"
-    return Finding("timeout" if accident.cause == "time" else "error", detail)
+    return Finding("timeout" if stopped.accident.timed_out else "error", detail)

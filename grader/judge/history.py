@@ -44,7 +44,7 @@ class CellHistory:
         if not run.finished:
             self._failed[cell.number] = run
         if run.accident:
-            self.notes.append(f"cell {cell.number} {run.accident.what.partition(' (')[0]}")
+            self.notes.append(f"cell {cell.number} {run.accident.summary}")
         elif run.error and run.error.kind == "ModuleNotFoundError":
             self.notes.append(
                 f"cell {cell.number} imports {run.error.missing!r}, not installed here"
@@ -88,8 +88,8 @@ class CellHistory:
                 continue
             lead = f"`{name}` was never defined: cell {number}"
             if run.accident:
-                status = "timeout" if run.accident.cause == "time" else "error"
-                return Finding(status, f"{lead} {run.accident.what}.")  # type: ignore[arg-type]
+                status = "timeout" if run.accident.timed_out else "error"
+                return Finding(status, f"{lead} {run.accident.explanation}.")  # type: ignore[arg-type]
             assert run.error
             if run.error.kind == "NotImplementedError":
                 continue
@@ -113,6 +113,6 @@ class CellHistory:
             if number != raised.cell and mentions_definition(self.sources[number], raised.missing):
                 error = run.error.kind if run.error else ""
                 how = "has a syntax error" if error in _SYNTAX else f"raised {error}"
-                what = run.accident.what if run.accident else how
+                what = run.accident.explanation if run.accident else how
                 return f"`{raised.missing}` was never defined: cell {number} {what}."
         return ""

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from grader.limits import Limits
 from grader.runtime.session.forked import ForkingLauncher
-from grader.runtime.session.launch import Isolation, launcher
-from grader.runtime.session.session import Session, Setting
+from grader.runtime.session.launch import SandboxOptions, launcher
+from grader.runtime.session.session import Session, SessionConfig
 
 _SMALL = Limits(cpu_seconds=0.3, memory_mb=512, processes=16, disk_mb=4)
 # Each attempt is harmless and ends by itself, and must fail. `bait` is a file made for the purpose.
@@ -36,14 +36,14 @@ class Diagnosis:
 def diagnose() -> Diagnosis:
     """It raises CannotConfine, with the ways forward, where there is no sandbox."""
     kept = {}
-    with closing(launcher(Isolation())) as starter, tempfile.NamedTemporaryFile() as bait:
+    with closing(launcher(SandboxOptions())) as starter, tempfile.NamedTemporaryFile() as bait:
         assert isinstance(starter, ForkingLauncher)
         facts = starter.template(()).prepared()
         names = (
             f"import os, subprocess, time\nbait, judge = {str(Path(bait.name))!r}, {os.getpid()}"
         )
         for promise, attempt in _ATTEMPTS.items():
-            with Session(starter, Setting(_SMALL)) as session:
+            with Session(starter, SessionConfig(_SMALL)) as session:
                 kept[promise] = (
                     session.run(names, 1).finished and not session.run(attempt, 2).finished
                 )

@@ -12,8 +12,8 @@ from grader.notebook import markers
 from grader.notebook.read import read_cells
 from grader.notebook.repair import repair
 from grader.results import Result
-from grader.runtime.session.launch import Isolation, launcher, refusal
-from grader.runtime.session.session import Session, Setting
+from grader.runtime.session.launch import SandboxOptions, launcher, why_no_sandbox
+from grader.runtime.session.session import Session, SessionConfig
 
 
 def check_notebook(path: Path) -> Result:
@@ -29,10 +29,12 @@ def check_notebook(path: Path) -> Result:
     kinds = {name: kind for suite in suites for name, kind in suite.kinds.items()}
     cells, repairs = repair(cells, kinds)
     limits = max((suite.limits for suite in suites), key=lambda limits: limits.cpu_seconds)
-    setting = Setting(limits, markers.heavy_libraries(cell.source for cell in cells), files, kinds)
+    config = SessionConfig(
+        limits, markers.heavy_libraries(cell.source for cell in cells), files, kinds
+    )
     with (
-        closing(launcher(Isolation(not refusal()))) as starter,
-        Session(starter, setting) as session,
+        closing(launcher(SandboxOptions(not why_no_sandbox()))) as starter,
+        Session(starter, config) as session,
     ):
         found, history = examine(cells, suites, session, lambda _: limits)
     results = {

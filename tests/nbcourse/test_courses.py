@@ -25,7 +25,7 @@ from support import write_files
 
 from grader.grading.worker import Recipe, Worker
 from grader.results import Job
-from grader.runtime.session.launch import Isolation
+from grader.runtime.session.launch import SandboxOptions
 
 SIMPLE = [
     cell("import numpy as np\nfrom numpy.testing import assert_equal"),
@@ -240,9 +240,9 @@ def test_cheats_are_flagged_and_confined(tmp_path):
 
 
 def test_another_machine_needs_only_the_sources_and_practice_runs_no_hidden_test(tmp_path):
-    assignment = Recipe(str(course(tmp_path / "here", SIMPLE)), "ps1", Isolation()).open()
+    assignment = Recipe(str(course(tmp_path / "here", SIMPLE)), "ps1", SandboxOptions()).open()
     there = write_files(tmp_path / "there", assignment.sources())
-    with Worker(Recipe(str(there), "ps1", Isolation())) as worker:
+    with Worker(Recipe(str(there), "ps1", SandboxOptions())) as worker:
         jobs = (Job("ann", "hw.ipynb", dump(ONE_CASE).encode(), {}, (), p) for p in (False, True))
         graded_, practice = map(worker.grade, jobs)
     assert (graded_.problems["test"].score, practice.problems["test"].score) == (0, 1)

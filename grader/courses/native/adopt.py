@@ -23,7 +23,7 @@ from grader.reports.classwide import Group, class_report
 from grader.reports.excerpts import excerpt
 from grader.results import ProblemResult
 from grader.runtime.session.forked import CannotConfine
-from grader.runtime.session.launch import launcher, refusal
+from grader.runtime.session.launch import launcher, why_no_sandbox
 from grader.runtime.session.process import Launcher
 
 _MOST_TRIED = 5  # Students of the group, from the one with the shortest answer.
@@ -52,7 +52,7 @@ def adopt(root: Path, grades: Grades, adoption: Adoption) -> tuple[Path, int]:
         raise WrongCall(f"{path.relative_to(root)} exists already. Choose another --name.")
     if not adoption.hint.strip(" .…"):
         raise WrongCall("Write the hint that these students should read after --hint.")
-    if adoption.sandbox and (reason := refusal()):
+    if adoption.sandbox and (reason := why_no_sandbox()):
         raise CannotConfine(reason)
 
     members = [(grade, _result(grade, adoption)) for grade in map(grades.of, group.students)]

@@ -24,7 +24,7 @@ from grader.notebook.read import Cell, Unreadable, read_cells
 from grader.notebook.repair import repair
 from grader.results import Job, Part, ProblemResult, Result, wrong_variant
 from grader.runtime.session.process import Launcher
-from grader.runtime.session.session import Session, Setting
+from grader.runtime.session.session import Session, SessionConfig
 
 _KEPT_VARIANTS = 100
 _MOST_FLAGS = 12
@@ -67,7 +67,7 @@ class FolderAssignment:
         suites = [self.suite(id_, variant, job.practice, launcher) for id_ in wanted]
         sound = [suite for suite in suites if not suite.fault]
         libraries = markers.heavy_libraries(cell.source for cell in cells) | self._libraries
-        with Session(launcher, Setting(self.limits, libraries, files, self.kinds)) as session:
+        with Session(launcher, SessionConfig(self.limits, libraries, files, self.kinds)) as session:
             found, history = examine(cells, sound, session, self._limits_of)
         findings = {suite.id: each for suite, each in zip(sound, found, strict=True)}
         results = {suite.id: score(suite, findings.get(suite.id, {}), history) for suite in suites}

@@ -24,7 +24,7 @@ from grader.notebook import markers
 from grader.notebook.write import NewCell, cell_json, notebook_bytes
 from grader.runtime.sandbox.readable import ENGINE
 from grader.runtime.session.process import Launcher
-from grader.runtime.session.session import Session, Setting
+from grader.runtime.session.session import Session, SessionConfig
 
 FOLDERS = {"student_template": "stub.py", "reference": "solution.py"}
 
@@ -136,7 +136,7 @@ class Builder:
         limits = msgspec.structs.replace(limits, cpu_seconds=limits.notebook_cpu_seconds)
         libraries = markers.heavy_libraries([self._course.prelude, "import matplotlib"])
         count = 0
-        with Session(self._launcher, Setting(limits, libraries, as_jupyter=True)) as session:
+        with Session(self._launcher, SessionConfig(limits, libraries, as_jupyter=True)) as session:
             for number, cell in enumerate(cells, 1):
                 if cell.kind == "code":
                     run = session.run(cell.source, number)

@@ -154,7 +154,7 @@ def _incidents(ran: list[tuple[Step, CellRun]], reference: Reference, where: str
     for step, run in ran:
         absent = run.error and run.error.kind == "ModuleNotFoundError" and run.error.missing
         if step.number and run.accident:
-            yield f"cell {step.number}{where} {run.accident.what.partition(' (')[0]}"
+            yield f"cell {step.number}{where} {run.accident.summary}"
         elif step.number and absent and absent not in known:
             yield f"cell {step.number}{where} imports {absent!r}, not installed here"
 

@@ -84,8 +84,8 @@ def _ending(
     own: Step, run: CellRun, ran: Sequence[tuple[Step, CellRun]]
 ) -> Iterator[dict[str, Any]]:
     if run.accident:
-        name = "CellTimeoutError" if run.accident.cause == "time" else "CellStopped"
-        yield _error(name, f"The cell {run.accident.what}.", [])
+        name = "CellTimeoutError" if run.accident.timed_out else "CellStopped"
+        yield _error(name, f"The cell {run.accident.explanation}.", [])
     elif error := run.error:
         inner = ran[error.cell - 1][0] if 0 < error.cell <= len(ran) else own
         places = dict.fromkeys([(own, error.outer_line), (inner, error.line)])

@@ -8,7 +8,7 @@ from typing import Any
 from grader.courses.nbgrader.config import CourseConfig
 from grader.errors import GraderError
 from grader.runtime.session.process import Launcher
-from grader.runtime.session.session import Session, Setting
+from grader.runtime.session.session import Session, SessionConfig
 
 
 def write_out_autotests(
@@ -17,7 +17,7 @@ def write_out_autotests(
     label: str,
     notebook: Any,
     launcher: Callable[[], Launcher],
-    setting: Setting,
+    session_config: SessionConfig,
 ) -> None:
     from nbgrader.preprocessors import InstantiateTests
 
@@ -33,7 +33,7 @@ def write_out_autotests(
         if run.error:
             failures.append(f"cell {number + 1} raised {run.error.kind}: {run.error.message}")
         elif run.accident:
-            failures.append(f"cell {number + 1} {run.accident.what}")
+            failures.append(f"cell {number + 1} {run.accident.explanation}")
         if number in asking and not run.finished:
             causes = "; ".join(dict.fromkeys([failures[0], failures[-1]]))
             raise GraderError(f"{label}: an AUTOTEST needs the reference to run, but {causes}.")
@@ -41,7 +41,7 @@ def write_out_autotests(
         return str(step.sanitizer(texts[-1])) if texts and texts[-1] else None
 
     step._execute_code_snippet = evaluate  # In place of a Jupyter kernel.
-    with closing(launcher()) as starter, Session(starter, setting) as session:
+    with closing(launcher()) as starter, Session(starter, session_config) as session:
         for number, cell in enumerate(notebook.cells[: asking[-1] + 1]):
             try:
                 step.preprocess_cell(cell, resources, number)

@@ -75,7 +75,7 @@ def _tested(
 def _cause(step: Step, run: CellRun) -> str:
     """What an answer raised could quote an earlier hidden test, so only its place is told."""
     if run.accident:
-        return f"Before that, your cell {step.number} {run.accident.what}."
+        return f"Before that, your cell {step.number} {run.accident.explanation}."
     if run.error is None:
         return ""
     syntax = run.error.kind in ("SyntaxError", "IndentationError", "TabError")

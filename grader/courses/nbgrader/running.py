@@ -12,7 +12,7 @@ from grader.courses.nbgrader.written_files import overlaid, written_files
 from grader.limits import Limits
 from grader.notebook.write import NewCell, notebook_bytes
 from grader.runtime.session.process import Launcher
-from grader.runtime.session.session import CellRun, Session, Setting
+from grader.runtime.session.session import CellRun, Session, SessionConfig
 
 _OPENS_NOTEBOOKS = re.compile(r"ipynb|nbimporter|importnb")
 # These tell of the machine, not of an answer.
@@ -34,8 +34,10 @@ class Runner:
     ) -> Session:
         environment = {"NBGRADER_EXECUTION": "autograde"}
         limits = limits or self.master.limits
-        setting = Setting(limits, self._libraries, files, as_jupyter=True, environment=environment)
-        return Session(launcher, setting)
+        session_config = SessionConfig(
+            limits, self._libraries, files, as_jupyter=True, environment=environment
+        )
+        return Session(launcher, session_config)
 
     def own_files(self, notebook: MasterNotebook, launcher: Launcher) -> dict[str, bytes]:
         """The folder that the source's own cells run in."""
@@ -106,7 +108,7 @@ class Reference:
                 return f"{self._cell(number)} fails to import: {run.error.message}"
         for number, run in reversed(earlier) if not own.finished else ():
             if run.accident:
-                return f"{self._cell(number)} {run.accident.what}"
+                return f"{self._cell(number)} {run.accident.explanation}"
             if run.error and run.error.kind in _OUT_OF_REACH:
                 return (
                     f"{self._cell(number)} raises {run.error.kind}: {run.error.message}. The "

@@ -26,8 +26,8 @@ class Verdict:
 
 def verdict(test: MasterCell, run: CellRun, reference: CellRun, ignored_stderr: str) -> Verdict:
     if run.accident:
-        status: Status = "timeout" if run.accident.cause == "time" else "error"
-        return Verdict(status, detail=f"The test {run.accident.what}.")
+        status: Status = "timeout" if run.accident.timed_out else "error"
+        return Verdict(status, detail=f"The test {run.accident.explanation}.")
     if run.error:
         return _raised(test, run.error)
     signals = run.signals or Signals()

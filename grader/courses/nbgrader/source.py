@@ -18,7 +18,7 @@ from grader.courses.nbgrader.master import Master, MasterCell, MasterNotebook, R
 from grader.errors import GraderError, WrongCall
 from grader.limits import Limits
 from grader.runtime.session.process import Launcher
-from grader.runtime.session.session import Setting
+from grader.runtime.session.session import SessionConfig
 from grader.settings import Settings
 
 _FLAGS = ("grade", "solution", "locked", "task")
@@ -45,8 +45,8 @@ def read_master(
         notebook = read_source(config, path)
         label = label_of(config, path)
         _require_python(label, kernelspec := notebook.metadata.get("kernelspec") or {})
-        setting = Setting(limits, files=files, as_jupyter=True)
-        write_out_autotests(config, path, label, notebook, launcher, setting)
+        session_config = SessionConfig(limits, files=files, as_jupyter=True)
+        write_out_autotests(config, path, label, notebook, launcher, session_config)
         cells = tuple(_released(config, label, notebook.cells))
         notebooks.append(MasterNotebook(path.stem, cells, _plain(kernelspec)))
     own = config.settings.Autograde.get("exclude_overwriting", {}).get(name, [])

@@ -24,11 +24,11 @@ from grader.gradebook.grades import Grades
 from grader.lms.collect import Received
 from grader.lms.layout import TIMESTAMP
 from grader.results import Result
-from grader.runtime.session.launch import Isolation, launcher
+from grader.runtime.session.launch import SandboxOptions, launcher
 from grader.settings import Rules
 
 
-def prepare(root: Path, name: str, isolation: Isolation, time_limit: float | None) -> bytes:
+def prepare(root: Path, name: str, isolation: SandboxOptions, time_limit: float | None) -> bytes:
     """The assignment as any process can open it, without nbgrader."""
     if (root / PACKED).is_file():
         return (root / PACKED).read_bytes()

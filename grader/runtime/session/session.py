@@ -7,9 +7,9 @@ from typing import Any, Self, TypeVar
 
 import msgspec
 
-from grader.limits import MB, Limits
+from grader.limits import MB, Accident, Cause, Limits
 from grader.runtime.session.process import Launcher, MachineFault, Process
-from grader.runtime.session.watch import INTERVAL, Accident, Cause, Watch, over
+from grader.runtime.session.watch import INTERVAL, Stopped, Watch
 from grader.runtime.wire import messages as m
 from grader.runtime.wire.channel import Broken, Channel
 from grader.runtime.wire.peer import JudgePeer
@@ -26,7 +26,7 @@ _KILLED = -9
 
 
 @dataclass(frozen=True)
-class Setting:
+class SessionConfig:
     """What a notebook runs with."""
 
     limits: Limits
@@ -55,9 +55,9 @@ class CellRun:
 class Session:
     """After an accident it starts a new process, and replays up to the statement at fault."""
 
-    def __init__(self, launcher: Launcher, setting: Setting) -> None:
+    def __init__(self, launcher: Launcher, config: SessionConfig) -> None:
         self._launcher = launcher
-        self._setting = setting
+        self._config = config
         self._process: Process | None = None
         self._history: list[m.Run] = []
         # The cell in the history that left processes running, and its statements before that.
@@ -66,9 +66,9 @@ class Session:
         self._isolated: m.Isolated | None = None
         self._cells_cpu = 0.0
         self._kills = 0
-        self._output_room = 2 * setting.limits.output_mb * MB
+        self._output_room = 2 * config.limits.output_mb * MB
         self.peak_cpu = 0.0  # Of any one step.
-        self.peer = JudgePeer(self._ask, setting.limits.answer_mb * MB)
+        self.peer = JudgePeer(self._ask, config.limits.answer_mb * MB)
 
     def __enter__(self) -> Self:
         return self
@@ -81,23 +81,20 @@ class Session:
         self, source: str, number: int, limits: Limits | None = None, replaces: bool = False
     ) -> CellRun:
         """Runs a cell. A cell that is cut short keeps the statements before the one at fault."""
-        limits = limits or self._setting.limits
+        limits = limits or self._config.limits
         cell = m.Run(source, number, None, replaces)
         accident = None
         while cell.statements != 0:
             if self._cells_cpu > limits.notebook_cpu_seconds and accident is None:
-                spent = f"{limits.notebook_cpu_seconds:g} s (`notebook_cpu_seconds`)"
-                return CellRun(
-                    accident=Accident("time", f"was not run: the cells had used {spent}")
-                )
+                return CellRun(accident=Accident.past("notebook_cpu", limits))
             self._revive()
             try:
                 ran = self._run(cell, limits)
-            except Accident as latest:
-                if self._deserves_retry(latest):
+            except Stopped as stopped:
+                if self._deserves_retry(stopped):
                     continue
-                accident = accident or latest
-                cell = _cut(cell, latest)
+                accident = accident or stopped.accident
+                cell = _cut(cell, stopped)
                 continue
             if ran.spawned_after is not None:
                 self._spawner = len(self._history), ran.spawned_after
@@ -113,17 +110,17 @@ class Session:
         yield
         isolated, self._isolating, self._isolated = self._isolated, None, None
         if isolated and isolated.kept:
-            with contextlib.suppress(Accident), self._watched(self._setting.limits):
+            with contextlib.suppress(Stopped), self._watched(self._config.limits):
                 self._expect(m.Release(), m.Done)
         elif isolated:
             self._stop()
 
     def step(self, use: Callable[[JudgePeer], Found], limits: Limits) -> Found:
-        """One check's use of the peer, under one clock. It may raise Accident."""
+        """One check's use of the peer, under one clock. It may raise Stopped."""
         try:
             return self._step(use, limits)
-        except Accident as accident:
-            if not self._deserves_retry(accident):
+        except Stopped as stopped:
+            if not self._deserves_retry(stopped):
                 raise
         return self._step(use, limits)
 
@@ -140,20 +137,20 @@ class Session:
             with self._watched(limits) as watch:
                 ran = self._expect(cell, m.Ran)
                 if ran.error and ran.error.kind in _EXHAUSTED:
-                    exhausted = over(_EXHAUSTED[ran.error.kind], limits)
-                    exhausted.progress = -1  # The statement at fault has been counted as finished.
-                    raise exhausted
+                    # The statement at fault has been counted as finished, so take it off again.
+                    raise Stopped(Accident.past(_EXHAUSTED[ran.error.kind], limits), progress=-1)
                 return ran
         finally:
             self._cells_cpu += watch.cpu if watch else 0
 
-    def _deserves_retry(self, accident: Accident) -> bool:
+    def _deserves_retry(self, stopped: Stopped) -> bool:
         """Whether the running step may be blameless, and has been given a better chance."""
-        if accident.cause == "crash" and self._kills == 1:  # Perhaps the machine ran out of memory.
+        # The first kill may have come from a machine that ran out of memory.
+        if stopped.accident.cause == "crash" and self._kills == 1:
             self._kills += 1
             return True
         # Processes that an earlier cell left running are the first suspects of an excess.
-        if self._spawner is None or not accident.had_children:
+        if self._spawner is None or not stopped.had_children:
             return False
         (index, statements), self._spawner = self._spawner, None
         self._history[index] = msgspec.structs.replace(self._history[index], statements=statements)
@@ -164,29 +161,29 @@ class Session:
             self._start()
             for index, cell in enumerate(self._history):
                 # It has run once, so give it room: nearness to a limit must not decide a grade.
-                limits = self._setting.limits
+                limits = self._config.limits
                 roomy = msgspec.structs.replace(limits, cpu_seconds=limits.notebook_cpu_seconds)
                 try:
                     if cell.statements != 0:
                         self._run(cell, roomy)
-                except Accident as accident:
-                    self._history[index] = _cut(cell, accident)
+                except Stopped as stopped:
+                    self._history[index] = _cut(cell, stopped)
                     break
 
     def _start(self) -> None:
-        setting, limits = self._setting, self._setting.limits
-        self._process = self._launcher.start(limits, setting.libraries)
+        config, limits = self._config, self._config.limits
+        self._process = self._launcher.start(limits, config.libraries)
         self._process.link.settimeout(INTERVAL)
-        largest = (limits.answer_mb + 6 * limits.output_mb * setting.as_jupyter + 8) * MB
+        largest = (limits.answer_mb + 6 * limits.output_mb * config.as_jupyter + 8) * MB
         self._channel = Channel(self._process.link, "judge", largest)
         begin = m.Begin(
-            dict(setting.files),
-            dict(setting.answers),
-            setting.seed,
+            dict(config.files),
+            dict(config.answers),
+            config.seed,
             limits.output_mb * MB,
             limits.answer_mb * MB,
-            setting.as_jupyter,
-            dict(setting.environment),
+            config.as_jupyter,
+            dict(config.environment),
         )
         try:
             reply = self._ask(begin)
@@ -205,14 +202,14 @@ class Session:
         self._channel.tick = watch.tick
         try:
             yield watch
-        except Accident as accident:
-            accident.progress = max(0, accident.progress + process.progress())
+        except Stopped as stopped:
+            stopped.progress = max(0, stopped.progress + process.progress())
             self._stop()
             raise
         except Broken:
             progress = process.progress()
             self._kills += self._stop() == _KILLED
-            raise Accident("crash", "crashed or ended Python", progress) from None
+            raise Stopped(Accident("crash"), progress) from None
         finally:
             self.peak_cpu = max(self.peak_cpu, watch.cpu)
 
@@ -238,7 +235,7 @@ class Session:
         return process.stop() if process else 0
 
 
-def _cut(cell: m.Run, accident: Accident) -> m.Run:
+def _cut(cell: m.Run, stopped: Stopped) -> m.Run:
     """Each cut is shorter than the last, and a second one drops the cell, so replays end."""
-    statements = accident.progress if cell.statements is None else 0
+    statements = stopped.progress if cell.statements is None else 0
     return msgspec.structs.replace(cell, statements=statements)

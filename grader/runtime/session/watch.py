@@ -4,37 +4,23 @@ import contextlib
 import os
 import time
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from grader.limits import MB, Limits
+from grader.limits import MB, Accident, Cause, Limits
 from grader.runtime.session.process import Process
 
 INTERVAL = 0.05  # A step that ends sooner is never inspected, and costs nothing to watch.
 _FILE_COST = 16384  # Bytes charged for each file, so that empty ones are bounded too.
 
-Cause = Literal["time", "memory", "processes", "disk", "files", "crash"]
 
+class Stopped(BaseException):
+    """An accident ended a cell or a check. An author's `except Exception` lets this by."""
 
-class Accident(BaseException):
-    """Student code hung, crashed or passed a limit. An author's `except Exception` lets it by."""
-
-    def __init__(self, cause: Cause, what: str, progress: int = 0) -> None:
-        super().__init__(what)
-        self.cause: Cause = cause
-        self.what = what  # Completes "Cell 3 ...".
+    def __init__(self, accident: Accident, progress: int = 0) -> None:
+        super().__init__(accident.explanation)
+        self.accident = accident
         self.progress = progress  # The statements or cases that had finished.
         self.had_children = False  # Whether processes in the background took part in it.
-
-
-def over(cause: Cause, limits: Limits) -> Accident:
-    if cause == "files":
-        return Accident(cause, "kept too many files open")
-    used, setting = {
-        "memory": (f"{limits.memory_mb} MB of memory", "memory_mb"),
-        "processes": (f"{limits.processes} processes and threads", "processes"),
-        "disk": (f"{limits.disk_mb} MB of disk", "disk_mb"),
-    }[cause]
-    return Accident(cause, f"needed more than {used} (`{setting}` under [limits] in course.toml)")
 
 
 class Watch:
@@ -52,9 +38,12 @@ class Watch:
         if time.monotonic() - self._inspected >= INTERVAL:
             try:
                 self._inspect()
-            except Accident as accident:
-                accident.had_children = self._children_seen and accident.cause != "time"
+            except Stopped as stopped:
+                stopped.had_children = self._children_seen and not stopped.accident.timed_out
                 raise
+
+    def _past(self, cause: Cause) -> Stopped:
+        return Stopped(Accident.past(cause, self._limits))
 
     def _inspect(self) -> None:
         # Serving callbacks is charged too, or an endless loop of them would outlast the limit.
@@ -68,7 +57,7 @@ class Watch:
             tree = [leader, *leader.children(recursive=True)]
         self._children_seen |= len(tree) > 1
         if len(tree) > self._limits.processes:
-            raise over("processes", self._limits)
+            raise self._past("processes")
         for member in tree:
             with contextlib.suppress(psutil.Error), member.oneshot():
                 reading += sum(member.cpu_times()[:4])
@@ -76,12 +65,12 @@ class Watch:
                 memory += member.memory_info().rss
                 busy |= member.status() == psutil.STATUS_RUNNING and psutil.LINUX
         if tasks > self._limits.processes:
-            raise over("processes", self._limits)
+            raise self._past("processes")
         if memory > self._limits.memory_mb * MB and _own_memory(tree) > self._limits.memory_mb * MB:
-            raise over("memory", self._limits)
+            raise self._past("memory")
         scratch = self._process.scratch
         if scratch and _disk_use(scratch, tree) > self._limits.disk_mb * MB:
-            raise over("disk", self._limits)
+            raise self._past("disk")
         self._count_time(reading, busy)
 
     def _count_time(self, reading: float, busy: bool) -> None:
@@ -91,12 +80,10 @@ class Watch:
             self._idle += max(0.0, min(now - self._inspected, 10 * INTERVAL) - used)
         self.cpu += used
         self._reading, self._inspected, self._judge_clock = reading, now, time.thread_time()
-        remedy = "(the instructor can raise the limit with --time-limit or `cpu_seconds`)"
         if self.cpu > self._limits.cpu_seconds:
-            raise Accident("time", f"was stopped after {self._limits.cpu_seconds:g} s {remedy}")
+            raise self._past("cpu")
         if self._idle > self._limits.idle_seconds:
-            waited = f"{self._limits.idle_seconds:g} s of waiting"
-            raise Accident("time", f"was stopped after {waited} {remedy}")
+            raise self._past("waiting")
 
 
 def _own_memory(tree: list[Any]) -> int:
