@@ -1,8 +1,13 @@
 """What the judge finds. Terminal, notebook, HTML and JSON are views of these values."""
 
-from typing import Literal
+import re
+from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr, replace
+
+from grader.notes import Note, format1
+from grader.notes.notebook import wrong_variant as wrong_variant
 
 Status = Literal["passed", "partial", "failed", "unanswered", "error", "timeout", "needs-review"]
 
@@ -26,9 +31,21 @@ class Job(Struct, frozen=True):
     practice: bool = False  # Judge on the practice cases, whose results a student may see.
 
 
-def wrong_variant(held: str) -> str:
-    """The flag on a notebook that holds the numbers of another id."""
-    return f"wrong variant: its numbers were drawn for {held[:80]!r}, and it was judged on those"
+def as_notes(found: Any) -> None:
+    """Lets sentences pass until every producer makes notes."""
+    own = re.compile(r"cells? \d|`\w+` was taken|\d+ attempts|late by \d|the course's ")
+    flags = tuple(
+        each
+        if isinstance(each, Note)
+        else (format1.student_flag if own.match(each) else format1.staff_flag)(each)
+        for each in found.flags
+    )
+    force_setattr(found, "flags", flags)
+    if isinstance(error := getattr(found, "error", None), str):
+        ours = error.startswith("a fault of the grader")
+        force_setattr(
+            found, "error", (format1.grader_fault if ours else format1.unreadable_file)(error)
+        )
 
 
 class Plot(Struct, frozen=True):
@@ -65,7 +82,19 @@ class ProblemResult(Struct, frozen=True, omit_defaults=True):
     fault: str = ""
     behaviour: str = ""  # Equal for wrong answers that behave alike.
     code: str = ""  # The student's source of these answers, with the helpers that it uses.
-    flags: tuple[str, ...] = ()
+    flags: tuple[Note, ...] = ()
+    held: Note | None = None  # Why its score is not final until the instructor has looked.
+
+    def __post_init__(self) -> None:
+        as_notes(self)
+
+    def hold(self, reason: Note) -> "ProblemResult":
+        """For points that may have been lost through no fault of the answer.
+
+        The score earned so far counts until the instructor marks the problem. If the reason's
+        fault is the grader's, the next run judges the problem again.
+        """
+        return replace(self, status="needs-review", held=reason)
 
     @property
     def hint(self) -> str | None:
@@ -85,9 +114,12 @@ class Result(Struct, frozen=True, omit_defaults=True):
     """One submission. With an `error` it has no score."""
 
     problems: dict[str, ProblemResult] = {}
-    flags: tuple[str, ...] = ()
-    error: str | None = None
+    flags: tuple[Note, ...] = ()
+    error: Note | None = None
     files: dict[str, bytes] = {}  # What the run leaves for the course to write, by relative path.
+
+    def __post_init__(self) -> None:
+        as_notes(self)
 
 
 def overall_status(checks: tuple[CheckResult, ...]) -> Status:

@@ -137,5 +137,5 @@ def check(notebook: Path) -> None:
     for problem_id, each in result.problems.items():
         click.echo(problem_text(problem_id, each, reveal=True))
     for flag in result.flags:
-        click.echo(f"Note: {printable(flag)}")
+        click.echo(f"Note: {printable(str(flag))}")
     click.echo(summary_line(result.problems))

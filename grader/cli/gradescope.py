@@ -56,4 +56,4 @@ def gradescope_run(assignment: str, visibility: "Visibility", no_sandbox: bool) 
 
     grade = run(Path.cwd(), Autograder(assignment, visibility, not no_sandbox))
     total = grade.error or f"{points(grade.score)} of {points(grade.max_score)}"
-    click.echo(printable("\n".join([total, *grade.flags])))
+    click.echo(printable("\n".join(map(str, [total, *grade.flags]))))

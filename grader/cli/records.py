@@ -73,7 +73,7 @@ def show(assignment: str, student: str, runs: bool, gradebook: Path | None) -> N
         lines += [f"  {m.marker} gave {points(m.score)}. {m.comment}" for m in each.marks.values()]
         click.echo(printable("\n".join(lines)))
     total = grade.error or f"{points(grade.score)} of {points(grade.max_score)}"
-    click.echo(printable("; ".join([f"{grade.student}: {total}", *grade.flags])))
+    click.echo(printable("; ".join([f"{grade.student}: {total}", *map(str, grade.flags)])))
     for attempt in grades.book.attempts(assignment, grade.student) if runs else ():
         counts = ", which counts" * (attempt == grade.submission)
         received = f"{attempt.received_at:%Y-%m-%d %H:%M} UTC"

@@ -63,7 +63,7 @@ def show(outcome: Outcome) -> bool:
             urgent.append(f"{who}: no score: {grade.error}")
         else:
             notes.append(f"{who}: {grade.error}")
-        notes += [f"{who}: {'; '.join(grade.flags)}"] if grade.flags else []
+        notes += [f"{who}: {'; '.join(map(str, grade.flags))}"] if grade.flags else []
         to_review.update(grade.to_review)
     if len(outcome.students) > _MOST_ROWS:
         lines.append(f"... and {len(outcome.students) - _MOST_ROWS} more")

@@ -13,6 +13,7 @@ from msgspec import Struct
 from grader.gradebook import database
 from grader.lms.collect import Received
 from grader.lms.roster import Person
+from grader.notes import Note
 from grader.results import Job, Part, ProblemResult, Result
 
 SITE = "the site"  # The origin of what a student has uploaded there.
@@ -29,8 +30,8 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     late: bool = False
     lms: str | None = None
     origin: str = ""
-    flags: tuple[str, ...] = ()
-    error: str | None = None
+    flags: tuple[Note, ...] = ()
+    error: Note | None = None
     id: int = 0
 
     def time_in(self, zone: dt.tzinfo) -> dt.datetime | None:
@@ -204,7 +205,7 @@ class Gradebook:
         with self.writing():
             run_id = self.sql.execute(
                 "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                (*run, as_json(result.flags), result.error),
+                (*run, as_json(result.flags), result.error and as_json(result.error)),
             ).lastrowid
             self.sql.executemany(
                 "INSERT INTO results VALUES (?, ?, ?, ?)",
@@ -212,7 +213,7 @@ class Gradebook:
                     (
                         run_id,
                         part,
-                        "" if found.fault else origin.bases.get(part, ""),
+                        "" if _worth_retrying(found) else origin.bases.get(part, ""),
                         as_json(found),
                     )
                     for part, found in result.problems.items()
@@ -236,7 +237,8 @@ class Gradebook:
             return None
         stored = self._latest("result", submission, practice) if run[1] is None else {}
         problems = {part: _decode_result(text) for part, text in stored.items()}
-        return Result(problems, tuple(msgspec.json.decode(run[0])), run[1])
+        error = msgspec.json.decode(run[1], type=Note) if run[1] else None
+        return Result(problems, msgspec.json.decode(run[0], type=tuple[Note, ...]), error)
 
     def runs(self, submission: int) -> list[tuple[str, str, str]]:
         """When each graded run was made, with which versions, and the parts that it judged."""
@@ -268,6 +270,10 @@ class Gradebook:
 
 
 _decode_result = msgspec.json.Decoder(ProblemResult).decode
+
+
+def _worth_retrying(result: ProblemResult) -> bool:
+    return bool(result.fault) or (result.held is not None and result.held.fault == "grader")
 
 
 def _digest(content: bytes) -> str:

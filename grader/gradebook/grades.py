@@ -12,10 +12,11 @@ from grader.errors import GraderError, WrongCall
 from grader.gradebook.book import SITE, Gradebook, Submission, now
 from grader.gradebook.marks import WHOLE, Mark, answer_digest, extensions, marks_of
 from grader.lms.roster import Person, RosterIndex, id_key
-from grader.results import Job, Part, ProblemResult, Result, Status, wrong_variant
+from grader.notes import Note
+from grader.notes import grades as notes
+from grader.notes.notebook import wrong_variant
+from grader.results import Job, Part, ProblemResult, Result, Status
 from grader.settings import Rules
-
-NO_ANSWERS = "no answers"
 
 
 class ProblemGrade(Struct, frozen=True):
@@ -40,8 +41,8 @@ class Grade(Struct, frozen=True):
     score: float | None  # After weights and the late penalty.
     max_score: float
     late_penalty: float = 0.0
-    error: str | None = None
-    flags: tuple[str, ...] = ()
+    error: Note | None = None
+    flags: tuple[Note, ...] = ()
 
     @property
     def to_review(self) -> list[str]:
@@ -120,7 +121,7 @@ class Grades:
         return [self._absent(person) for person in self._people if person not in present]
 
     def _absent(self, person: Person) -> Grade:
-        nothing = "handed in nothing"
+        nothing = notes.handed_in_nothing()
         return Grade(
             person.id, person.name, ids_of(person), None, {}, None, self.max_score, 0, nothing
         )
@@ -130,7 +131,7 @@ class Grades:
         match = self._roster.match(student, submission.name if submission else "")
         if submission is None:
             return self._absent(match.person or Person(student))
-        result = self.book.result(submission.id) or Result(error="not graded yet")
+        result = self.book.result(submission.id) or Result(error=notes.not_graded_yet())
         marks = marks_of(self.book, self.assignment, student)
         problems = {
             part.id: self._problem(part, _current(result.problems.get(part.id), part), marks)
@@ -144,9 +145,11 @@ class Grades:
         if submission.origin == SITE and (
             lms := self.book.undated_rival(self.assignment, submission)
         ):
-            flags.append(f"handed in other work on {lms} too; the upload to the site counts")
+            flags.append(notes.other_work_on_lms(lms))
         if self._people and not match.person:
-            flags.append(match.ambiguity or "not on the roster")
+            flags.append(
+                notes.several_people(match.ambiguity) if match.ambiguity else notes.not_on_roster()
+            )
         error = self._unscored(problems, submission.error or result.error)
         score, penalty = None, 0.0
         if error is None:
@@ -174,24 +177,27 @@ class Grades:
         elif given and result and score is not None:
             score = round(score + sum(given[name] - checks[name].score for name in given), 9)
             waiting = any(c.status == "needs-review" and c.name not in given for c in result.checks)
+            waiting = waiting or result.held is not None
         if given and score is not None and not waiting:
             status = (
                 "passed" if score >= part.max_score - 1e-9 else "partial" if score else "failed"
             )
         return ProblemGrade(part, result, status, score, self._weights[part.id], marks)
 
-    def _unscored(self, problems: dict[str, ProblemGrade], error: str | None) -> str | None:
+    def _unscored(self, problems: dict[str, ProblemGrade], error: Note | None) -> Note | None:
         for part in self.parts:
             each = problems.get(part.id)
             if self._weights[part.id] and (each is None or each.score is None):
                 fault = each.result.fault if each and each.result else ""
-                return error or (f"a fault of the grader: {fault}" if fault else "not graded yet")
+                return error or (
+                    notes.problem_not_judged(fault) if fault else notes.not_graded_yet()
+                )
         return None
 
-    def _lateness(self, submission: Submission, ids: list[str]) -> tuple[float, list[str]]:
+    def _lateness(self, submission: Submission, ids: list[str]) -> tuple[float, list[Note]]:
         time, due, rules = self.handed_in(submission, ids), self.due(ids), self.rules
         if time is None or due is None:
-            unknown = "late by the LMS, which gives no time: no penalty was applied"
+            unknown = notes.late_with_no_time()
             extended = any(_own(self._extensions, ids))
             return 0.0, [unknown] if submission.late and not extended else []
         seconds = time.timestamp() - due.timestamp()
@@ -199,7 +205,7 @@ class Grades:
             return 0.0, []
         days = math.ceil(seconds / 86400)
         share = min(days * rules.late_penalty_per_day, rules.late_penalty_most)
-        return share, [f"late by {days} day{'s' * (days > 1)}" + f": {share:.0%} off" * bool(share)]
+        return share, [notes.late(days, share)]
 
 
 def check_rules(assignment: str, rules: Rules, parts: Iterable[Part]) -> None:
@@ -229,17 +235,19 @@ def ids_of(person: Person) -> tuple[str, ...]:
     return tuple(filter(None, (person.id, *person.aliases, person.email)))
 
 
-def _problem_flags(problems: dict[str, ProblemGrade]) -> Iterator[str]:
+def _problem_flags(problems: dict[str, ProblemGrade]) -> Iterator[Note]:
     if problems and all(each.status == "unanswered" for each in problems.values()):
-        yield NO_ANSWERS
+        yield notes.no_answers()
     for id_, each in problems.items():
         yield from each.result.flags if each.result else ()
+        if each.result and each.result.held and each.status == "needs-review":
+            yield notes.held(id_, each.result.held)
         if each.marks and any(m.answer != answer_digest(each.result) for m in each.marks.values()):
-            yield f"{id_} has changed since it was marked by hand; the mark was kept"
+            yield notes.changed_since_marked(id_)
         checks = each.result.checks if each.result else ()
         most = {check.name: check.max_score for check in checks} | {WHOLE: each.part.max_score}
         for name, mark in each.marks.items():
             if mark.score is not None and name not in most and checks:
-                yield f"{id_} no longer has the check {name}, so its mark by hand does not count"
+                yield notes.marked_check_gone(id_, name)
             elif mark.score is not None and mark.score > most.get(name, mark.score) + 1e-9:
-                yield f"{id_} is now worth less than its mark by hand, so it has full points"
+                yield notes.mark_above_maximum(id_)

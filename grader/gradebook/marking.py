@@ -9,6 +9,7 @@ from grader.errors import GraderError
 from grader.gradebook import appeals, flags
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
 from grader.gradebook.marks import WHOLE, Conflict, Mark, Place, answer_digest, set_mark
+from grader.notes import Note
 from grader.results import CheckResult, points
 
 _PICTURE = re.compile(r"!\[|<img", re.I)
@@ -76,7 +77,7 @@ class Verdict:
 class Queue:
     to_mark: Counter[tuple[str, str]]  # How many answers wait, by problem and check.
     unscored: list[Grade]
-    flagged: list[tuple[Grade, list[str]]]
+    flagged: list[tuple[Grade, dict[str, Note]]]
     requests: list[tuple[Grade, appeals.Appeal]]
 
 
@@ -93,7 +94,7 @@ def queue(grades: Grades, being_graded: set[int]) -> Queue:
         if grade.error and grade.submission and grade.submission.id not in being_graded:
             found.unscored.append(grade)
         if open_flags := flags.open_flags(book, grade):
-            found.flagged.append((grade, open_flags))
+            found.flagged.append((grade, {flags.key_of(flag): flag for flag in open_flags}))
         found.requests.extend((grade, appeal) for appeal in asked[grade.student])
     return found
 

@@ -17,6 +17,8 @@ from grader.lms.entries import Entry, File, Folder, is_litter, is_notebook, on_d
 from grader.lms.labels import Label
 from grader.lms.layout import TIMESTAMP, Claim, Layout
 from grader.lms.timestamps import read_timestamp
+from grader.notes import Note
+from grader.notes import intake as notes
 
 _download_unpacker = partial(Unpacker, max_bytes=20_000_000_000, max_files=200_000)
 _student_unpacker = partial(Unpacker, max_bytes=1_000_000_000, max_files=50_000)
@@ -36,8 +38,8 @@ class Received:
     late: bool = False
     lms: str | None = None  # Canvas, Moodle, Blackboard or Brightspace.
     origin: str = ""  # The name in the download, or else the path.
-    flags: tuple[str, ...] = ()
-    error: str | None = None
+    flags: tuple[Note, ...] = ()
+    error: Note | None = None
 
 
 def collect(
@@ -104,8 +106,10 @@ class Reader:
         return Received(
             first.student,
             origin=first.origin,
-            error=f"Different submissions have the id {first.student}: {places}. "
-            "Rename or remove all but one.",
+            error=notes.unusable(
+                f"Different submissions have the id {first.student}: {places}. "
+                "Rename or remove all but one."
+            ),
         )
 
     def _receive(self, claims: list[Claim]) -> Received:
@@ -115,10 +119,9 @@ class Reader:
                 index, files = self._counting(attempts, unpacker)
                 received = self._read(attempts[index], files)
         except GraderError as error:
-            return replace(self._cover(attempts[0][0]), error=str(error))
+            return replace(self._cover(attempts[0][0]), error=notes.unusable(str(error)))
         if len(attempts) > 1:
-            which = f"the {self.attempt}" + (" one with answers" if index else "")
-            return _flag(received, f"{len(attempts)} attempts: {which} is graded")
+            return _flag(received, notes.several_attempts(len(attempts), self.attempt, index > 0))
         return received
 
     def _attempts(self, claims: list[Claim]) -> list[list[Claim]]:
@@ -174,7 +177,7 @@ class Reader:
         if received.lms == "Canvas":  # The notebook still asks for a file by its own name.
             others = {_CANVAS_REPEAT.sub("", name): data for name, data in others.items()} | others
         if left_out:
-            received = _flag(received, f"left out, as links or for size: {listing(left_out)}")
+            received = _flag(received, notes.files_left_out(left_out))
         if stamp := _timestamp_file(claim):
             others.pop(TIMESTAMP, None)
             received = self._stamp(received, stamp)
@@ -194,14 +197,14 @@ class Reader:
             origin=entry.name,
         )
         if label.lms == "Brightspace" and not label.time:
-            return _flag(received, f"time unknown: cannot read the date in {entry.name}")
+            return _flag(received, notes.unreadable_time(entry.name))
         return received
 
     def _stamp(self, received: Received, stamp: File) -> Received:
         try:
             time = read_timestamp(stamp.read(1000).decode("utf-8-sig"), self.zone)
         except (GraderError, ValueError, OverflowError):
-            return _flag(received, f"time unknown: cannot read the time or zone in {stamp.where}")
+            return _flag(received, notes.unreadable_time(stamp.where))
         return replace(received, submitted_at=time)
 
 
@@ -229,5 +232,5 @@ def _timestamp_file(claim: Claim) -> File | None:
     return next((stamp for stamp in stamps if isinstance(stamp, File)), None)
 
 
-def _flag(received: Received, flag: str) -> Received:
+def _flag(received: Received, flag: Note) -> Received:
     return replace(received, flags=(*received.flags, flag))

@@ -90,7 +90,7 @@ def class_report(grades: Grades) -> ClassReport:
         if grade.score is not None:
             scores.append(grade.score)
         elif grade.submission:
-            unscored[grade.student] = grade.error or ""
+            unscored[grade.student] = str(grade.error or "")
         else:
             absent.append(grade.name or grade.student)
         to_review += bool(grade.to_review)

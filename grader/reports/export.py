@@ -9,6 +9,7 @@ import msgspec
 from grader import files
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
 from grader.lms.tables import write_table
+from grader.notes import sentence, sentences
 
 if TYPE_CHECKING:
     from grader.lms.fill import Filled
@@ -33,8 +34,8 @@ def _entry(grade: Grade, reveal: bool) -> dict[str, Any]:
         "score": grade.score,
         "max_score": grade.max_score,
         "late_penalty": grade.late_penalty,
-        "error": grade.error,
-        "flags": grade.flags,
+        "error": sentence(grade.error) if grade.error else None,
+        "flags": sentences(grade.flags),
         "problems": {id_: _problem(each, reveal) for id_, each in grade.problems.items()},
     }
 
@@ -59,7 +60,7 @@ def write_scores(path: Path, grades: Grades, rows: Iterable[Grade]) -> None:
         for grade in rows:
             scores = [grade.problems[id_].score if id_ in grade.problems else None for id_ in ids]
             review = [f"to mark by hand: {', '.join(grade.to_review)}"] if grade.to_review else []
-            notes = "; ".join(filter(None, [grade.error, *review, *grade.flags]))
+            notes = "; ".join(map(str, filter(None, [grade.error, *review, *grade.flags])))
             totals = [grade.late_penalty if grade.score is not None else None, grade.score]
             yield [grade.student, grade.name, *scores, *totals, grade.max_score, notes]
 

@@ -3,7 +3,6 @@
 The templates get only what is picked here, so no fault, rubric or classmate's id can reach them.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from markupsafe import Markup
@@ -11,11 +10,10 @@ from msgspec import Struct
 
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
 from grader.gradebook.marks import WHOLE, Mark
+from grader.notes import Note, for_student, sentence, sentences
+from grader.notes.grades import not_graded_yet
 from grader.reports.pages import fragment
 from grader.results import Plot, ProblemResult, Status
-
-# Flags about the student's own notebook. The others are for the instructor, and may name others.
-_OWN_FLAG = re.compile(r"cells? \d|`\w+` was taken|\d+ attempts|late by \d|the course's ")
 
 
 class _Line(Struct, frozen=True):
@@ -87,14 +85,13 @@ def feedback_fragment(grade: Grade, grades: Grades) -> Markup:
     )
 
 
-def own_flags(flags: Iterable[str]) -> list[str]:
-    return [flag for flag in flags if _OWN_FLAG.match(flag)]
+def own_flags(flags: Iterable[Note]) -> list[str]:
+    return sentences(for_student(flags))
 
 
-def own_error(error: str, filename: str) -> str:
-    """A reason is told only if it is about the student's own file."""
-    if filename and error.startswith(f"{filename} "):
-        return f"{error.rstrip('.')}."
+def own_error(error: Note) -> str:
+    if error.audience == "student":
+        return f"{sentence(error).rstrip('.')}."
     return "Your work could not be graded. Your instructor has the reason."
 
 
@@ -103,9 +100,9 @@ def _why_unscored(grade: Grade) -> str:
         return ""
     if grade.submission is None:
         return "Nothing was handed in."
-    if grade.error == "not graded yet":
+    if not_graded_yet.matches(grade.error):
         return "Your work has not been graded yet."
-    return own_error(grade.error, grade.submission.filename)
+    return own_error(grade.error)
 
 
 def _lines(result: ProblemResult, marks: Mapping[str, Mark], reveal: bool) -> Iterator[_Line]:

@@ -29,5 +29,5 @@ def name_of(grade: Grade) -> str:
     return grade.name or grade.student
 
 
-def veiled(text: str) -> Markup:
+def veiled(text: object) -> Markup:
     return Markup(_DRAWN_FOR.sub("…", escape(text))) if hidden() else escape(text)

@@ -56,7 +56,7 @@ def receipt(name: str, number: int) -> ResponseReturnValue:
         submission=submission,
         waiting=waiting,
         result=result,
-        error=result and result.error and own_error(result.error, submission.filename),
+        error=result and result.error and own_error(result.error),
         notes=own_flags(result.flags) if result else [],
         problems=practice_fragments(this, result),
     )

@@ -36,7 +36,7 @@ _NEEDS = {
     "flint": "python-flint",
     "lark": "lark",
 }
-_SELF_CHECK_PACKAGES = "feedback formulas judge notebook runtime selfcheck values"
+_SELF_CHECK_PACKAGES = "notes feedback formulas judge notebook runtime selfcheck values"
 
 
 def build(course: Course, assignments: Sequence[str], sandbox: bool) -> Iterator[Path]:

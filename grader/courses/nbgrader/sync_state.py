@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.courses.nbgrader.master import MasterNotebook
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades
-from grader.results import points
+from grader.notes import nbgrader as notes
 from grader.settings import Rules
 
 
@@ -78,15 +78,13 @@ class NbgraderGrades(Grades):
             if (each := problems.get(id_)) and each.score is not None:
                 problems[id_] = replace(each, score=each.score + more)
                 extra += more * each.weight
-        flags = [
-            f"{part} is marked differently in formgrader. Both were kept: make them agree"
-            for part in standing.disputed
-        ]
+        flags = [notes.marked_differently(part) for part in standing.disputed]
         score, penalty = grade.score, 0.0
         if score is not None:
             penalty = min(standing.penalty, max(0.0, score + extra))
             score = round(score + extra - penalty, 6)
-            flags += [f"late by nbgrader's rule: {points(penalty)} off"] * bool(penalty)
+            if penalty:
+                flags.append(notes.late(penalty))
         return replace(
             grade,
             name=grade.name or standing.name,

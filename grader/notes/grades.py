@@ -1,0 +1,70 @@
+"""What is found when results, marks and the course's rules are made into a grade."""
+
+from grader.notes.note import Note, kind
+from grader.notes.wording import counted
+
+
+@kind("student")
+def handed_in_nothing() -> str:
+    return "handed in nothing"
+
+
+@kind("student")
+def not_graded_yet() -> str:
+    return "not graded yet"
+
+
+@kind("staff", fault="grader")
+def problem_not_judged(fault: str) -> str:
+    return f"a fault of the grader: {fault}"
+
+
+@kind("staff")
+def no_answers() -> str:
+    return "no answers"
+
+
+@kind("staff")
+def not_on_roster() -> str:
+    return "not on the roster"
+
+
+@kind("staff")
+def several_people(explanation: str) -> str:
+    return explanation
+
+
+@kind("staff")
+def other_work_on_lms(lms: str) -> str:
+    return f"handed in other work on {lms} too; the upload to the site counts"
+
+
+@kind("student")
+def late(days: int, share: float) -> str:
+    how_late = f"late by {counted(days, 'day')}"
+    return f"{how_late}: {share:.0%} off" if share else how_late
+
+
+@kind("staff")
+def late_with_no_time() -> str:
+    return "late by the LMS, which gives no time: no penalty was applied"
+
+
+@kind("staff")
+def changed_since_marked(problem: str) -> str:
+    return f"{problem} has changed since it was marked by hand; the mark was kept"
+
+
+@kind("staff")
+def marked_check_gone(problem: str, check: str) -> str:
+    return f"{problem} no longer has the check {check}, so its mark by hand does not count"
+
+
+@kind("staff")
+def mark_above_maximum(problem: str) -> str:
+    return f"{problem} is now worth less than its mark by hand, so it has full points"
+
+
+@kind("staff")
+def held(problem: str, reason: Note) -> str:
+    return f"{problem} is held for review: {reason}"

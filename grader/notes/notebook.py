@@ -1,0 +1,49 @@
+"""What was found on reading, repairing and running a student's notebook."""
+
+from grader.notes.note import kind
+
+
+@kind("student", fault="submission")
+def unreadable(reason: str) -> str:
+    """`reason` is the reader's message, which starts with the name of the file."""
+    return reason
+
+
+@kind("student")
+def text_run_as_code(cell: int) -> str:
+    return f"cell {cell} held an answer as text, and was run as code"
+
+
+@kind("student")
+def cells_joined(first: int, last: int) -> str:
+    return f"cells {first} to {last} were one cell split up, and were joined"
+
+
+@kind("student")
+def taken_from_above(name: str, cell: int, blank_cell: int) -> str:
+    return f"`{name}` was taken from cell {cell}, above the blank in cell {blank_cell}"
+
+
+@kind("student")
+def cell_stopped(cell: int, how: str, notebook: str = "") -> str:
+    return f"{_place(cell, notebook)} {how}"
+
+
+@kind("student")
+def missing_library(cell: int, library: str, notebook: str = "") -> str:
+    return f"{_place(cell, notebook)} imports {library!r}, not installed here"
+
+
+@kind("student")
+def file_replaced(name: str) -> str:
+    return f"the course's {name} replaced the student's"
+
+
+@kind("staff")
+def wrong_variant(drawn_for: str) -> str:
+    whose = repr(drawn_for[:80])
+    return f"wrong variant: its numbers were drawn for {whose}, and it was judged on those"
+
+
+def _place(cell: int, notebook: str) -> str:
+    return f"cell {cell} in {notebook}" if notebook else f"cell {cell}"
