@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from grader.errors import GraderError
 from grader.lms.headers import identify
 from grader.lms.roster import is_moodle_worksheet
-from grader.lms.tables import Table, Text
+from grader.lms.tables import CsvStyle, Table
 
 _HEADERS = {
     "Blackboard": re.compile(r"(?P<title>.*?) *(?:\[[^\[\]:]*:(?P<max>[^\[\]]*)\])? *\|\d+"),
@@ -66,7 +66,7 @@ def decimal_mark(table: Table, column: Column) -> str | None:
         return marks.most_common(1)[0][0]
     if match := _DECIMAL.fullmatch(column.maximum):
         return match[1]
-    return "," if isinstance(table.source, Text) and table.source.separator == ";" else None
+    return "," if isinstance(table.source, CsvStyle) and table.source.separator == ";" else None
 
 
 def maximum_points(table: Table, column: Column, mark: str | None) -> float | None:

@@ -65,7 +65,8 @@ def fill(
         notes.append(f"{into} gives no points for {header!r}, so the scores are not scaled.")
     if replaced := sum(table.cell(row, target.index)[:1].isdigit() for row in values):
         notes.append(f"Grades that the column already held, and that were replaced: {replaced}.")
-    write_changed(table, output, target.index, values, mark or ".")
+    changes = {(row, target.index): value for row, value in values.items()}
+    write_changed(table, output, changes, mark or ".")
     blank = tuple(str(person) for row, person in people.items() if row not in values)
     return Filled(target.lms, header, len(values), tuple(unmatched), blank, tuple(notes))
 

@@ -50,10 +50,10 @@ def write_workbook(path: Path, rows: Sequence[Sequence[str | float | None]]) -> 
 
 
 def change_workbook(
-    path: Path, sheet: str, output: Path, column: int, values: Mapping[int, float]
+    path: Path, sheet: str, output: Path, changes: Mapping[tuple[int, int], float]
 ) -> None:
     with replacing(output) as stream, _opened(path, values_only=False) as workbook:
-        for row, value in values.items():
+        for (row, column), value in changes.items():
             workbook[sheet].cell(row + 1, column + 1).value = value
         workbook.save(stream)
 

@@ -1,6 +1,6 @@
 """Runs the site on waitress."""
 
-import copy
+import functools
 import logging
 import signal
 import socket
@@ -9,10 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
-from waitress.utilities import RequestEntityTooLarge
 from werkzeug.http import parse_cookie
 
 from grader.errors import GraderError, WrongCall
@@ -21,6 +18,7 @@ from grader.gradebook.book import Gradebook
 from grader.grading.service import Service
 from grader.limits import MB
 from grader.web.app import create_app
+from grader.web.body_limit import limit_bodies
 from grader.web.context import Site
 
 _FORM_MB = 1  # For a stranger, and as room for the form around an upload.
@@ -70,45 +68,19 @@ def serve(
         asyncore_use_poll=True,
         max_request_body_size=_FORM_MB * MB,
     )
-    server.channel_class = _bounded_by_role(site, book)  # type: ignore[union-attr]
+    limit_bodies(server, functools.partial(_allowance_mb, site, book))
     links.remember_address(book, site.address)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     announce(access.link(site.address, links.issue(book, [links.OWNER])[links.OWNER]))
     server.run()
 
 
-def _bounded_by_role(site: Site, book: Gradebook) -> type[HTTPChannel]:
-    """Waitress reads a whole body before the pages see it, so its size is judged by the headers."""
-
-    def allowance_mb(cookies: str) -> int:
-        user = links.signed_in(book, parse_cookie(cookies).get(site.cookie, ""))
-        if user is None or user.role != "student":
-            return _STAFF_MB if user else 0
-        offered = site.service.catalogue.offered.values()
-        return max((each.assignment.limits.file_mb for each in offered), default=0)
-
-    class Parser(HTTPRequestParser):
-        allowed_mb = 0
-
-        def parse_header(self, header_plus: bytes) -> None:
-            super().parse_header(header_plus)
-            if self.chunked or self.content_length >= _FORM_MB * MB:
-                self.allowed_mb = allowance_mb(self.headers.get("COOKIE", ""))
-                self.adj = copy.copy(self.adj)
-                self.adj.max_request_body_size += self.allowed_mb * MB
-
-        def received(self, data: bytes) -> int:
-            consumed: int = super().received(data)
-            if isinstance(self.error, RequestEntityTooLarge):
-                self.error.body = (
-                    f"Nothing was taken: the limit is {self.allowed_mb} MB. Clear the notebook's "
-                    "outputs, or leave out large files."
-                    if self.allowed_mb
-                    else "Nothing was taken. Sign in with your personal link, and send it again."
-                )
-            return consumed
-
-    class Channel(HTTPChannel):
-        parser_class = Parser
-
-    return Channel
+def _allowance_mb(site: Site, book: Gradebook, cookies: str) -> int:
+    """How much whoever has these cookies may upload."""
+    user = links.signed_in(book, parse_cookie(cookies).get(site.cookie, ""))
+    if user is None:
+        return 0
+    if user.role != "student":
+        return _STAFF_MB
+    offered = site.service.catalogue.offered.values()
+    return max((each.assignment.limits.file_mb for each in offered), default=0)

@@ -20,13 +20,13 @@ Student,ID,SIS User ID,SIS Login ID,Section,I.3.X11 (54),Homework I.3 (55),I.30 
 "Student, Test",104,,9f,A,,,,
 """
 MOODLE = """\
-Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Last modified (grade)"
-"Participant 11","Jane Doe",jd@example.edu,Submitted,{},20.00,-
-"Participant 12","Zoë Müller",zm@example.edu,Submitted,{},20.00,-
-"Participant 13","Al Roe",ar@example.edu,"No submission",,20.00,-
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade)
+Participant 11,Jane Doe,jd@example.edu,Submitted,{},20.00,-
+Participant 12,Zoë Müller,zm@example.edu,Submitted,{},20.00,-
+Participant 13,Al Roe,ar@example.edu,No submission,,20.00,-
 """
 MOODLE_GRADES = """\
-"First name","Last name","ID number","Email address","Assignment: Activations (Real)"
+First name,Last name,ID number,Email address,Assignment: Activations (Real)
 Jane,Doe,,jd@example.edu,{}
 Zoë,Müller,,zm@example.edu,{}
 Al,Roe,,ar@example.edu,-
@@ -42,7 +42,8 @@ OrgDefinedId,Last Name,First Name,Activations Points Grade <Numeric MaxPoints:20
 End-of-Line Indicator
 #00071,Doe,Jane,{},#
 #00072,Müller,Zoë,{},#
-#00073,Roe,Al,,#"""
+#00073,Roe,Al,,#
+"""
 CLASSES = {
     "Canvas": (
         CANVAS,

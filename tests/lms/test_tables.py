@@ -36,10 +36,29 @@ def roster(tmp_path, content):
         CLEAN.replace("id,name,", "Matrikelnummer,Vorname,Name,").replace(" ", ","),
         CLEAN.replace("007", '="007"').replace("012", "'012"),
         CLEAN + CLEAN,
+        CLEAN.replace("José Peña", ' "José Peña"'),
     ],
 )
 def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, content):
     assert roster(tmp_path, content) == CLASS
+
+
+WESTERN = ["José Peña", "Åsa O’Brien", "Søren Weiß", "Élodie Côté", "Þóra Ægisdóttir", "Bo Li"]
+OTHERS = ["山田 太郎", "Иван Петров", "محمد علي", "Nguyễn Văn An", "Łukasz Żółć"]
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.sampled_from(WESTERN + OTHERS), min_size=1, max_size=8),
+    st.sampled_from(["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"]),
+    st.sampled_from(["", ",,,,,,", ",7.5,-,#,EX"]),
+)
+def test_names_survive_each_encoding(tmp_path_factory, names, encoding, grades):
+    if encoding == "cp1252":
+        names = [name for name in names if name in WESTERN] or WESTERN
+    text = "id,name\n" + "".join(f"{n},{name}{grades}\n" for n, name in enumerate(names))
+    people = roster(tmp_path_factory.getbasetemp(), text.encode(encoding))
+    assert [person.name for person in people] == names
 
 
 def test_a_workbook_with_a_cover_sheet_and_numeric_ids(tmp_path):
@@ -66,7 +85,7 @@ def test_a_workbook_with_a_cover_sheet_and_numeric_ids(tmp_path):
         ('id,name\n1,"Ann Lee\n2,Bob Roe\n', "row 2: a quote"),
         ("id\n" + "1\n" * 200_001, "too large"),
         (b"PK\x03\x04 cut short", "workbook"),
-        (b"%PDF\x81\x00\x8d\xff", "not text"),
+        (b"%PDF\x81\x00\x8d\xff\n", "not text"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
@@ -154,5 +173,5 @@ def test_changing_a_cell_changes_no_other(tmp_path_factory, cells, separator, qu
     with path.open("w", newline="", encoding="utf-8") as stream:
         rows = [["id", "name", "x"], cells, cells]
         csv.writer(stream, delimiter=separator, quoting=quoting).writerows(rows)
-    write_changed(read_table(path), path, column, {1: 2.5}, ",")
+    write_changed(read_table(path), path, {(1, column): 2.5}, ",")
     assert read_table(path).rows[1:] == [[*cells[:column], "2,5", *cells[column + 1 :]], cells]
