@@ -6,6 +6,8 @@ import re
 import textwrap
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from grader.notebook.read import Cell
 
 DEFAULT_VARIANT = "default"
@@ -64,7 +66,7 @@ def without_payloads(cell: Cell) -> Cell:
         return cell
     starts = _PAYLOADS if cell.kind == "code" else ("![",)
     lines = ("" if line.startswith(starts) else line for line in cell.source.split("\n"))
-    return Cell(cell.number, cell.kind, "\n".join(lines))
+    return replace(cell, source="\n".join(lines))
 
 
 def only_shows(source: str) -> bool:
