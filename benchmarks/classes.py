@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.courses.native.build import release
 from grader.courses.native.course import Course
 from grader.judge.problem import ProblemFolder
-from grader.notebook.repair import bound_names
+from grader.notebook.source import bound_names
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 FOUR = ["I.3.X07", "I.3.X08", "I.3.X10", "I.3.X11"]

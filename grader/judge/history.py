@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from grader.judge.trial import Finding
 from grader.notebook.read import Cell
-from grader.notebook.repair import mentions_definition
+from grader.notebook.source import mentions_definition
 from grader.runtime.session.session import CellRun
 from grader.runtime.student.answers import PLACEHOLDER
 from grader.runtime.wire.messages import Kind, Raised

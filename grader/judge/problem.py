@@ -21,7 +21,7 @@ from grader.judge.authoring import Problem
 from grader.judge.declared import Check, Formula, Function, Value
 from grader.limits import Limits
 from grader.notebook import markers
-from grader.notebook.repair import bound_names
+from grader.notebook.source import bound_names
 from grader.runtime.wire.messages import Kind
 from grader.values.compare import close
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from grader.notebook.markers import without_payloads
 from grader.notebook.blank import answered_names
+from grader.notebook.markers import without_payloads
 from grader.notebook.read import Cell
 from grader.notebook.source import compiles, fenced_code, mentions_definition, parse
 

@@ -2,17 +2,14 @@
 
 import ast
 import re
-import symtable
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from grader.notebook.read import parse
-from grader.notebook.repair import is_placeholder
+from grader.notebook.blank import is_blank_statement
+from grader.notebook.source import DEFINITIONS, names_in, parse_cell
 
-_MAGIC = re.compile(r"^(?:%%?[A-Za-z]|!).*", re.M)
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_REPLACING = (*_DEFINITIONS, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)
+_REPLACING = (*DEFINITIONS, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ def excerpt(cells: Iterable[str], answers: Collection[str], given: Iterable[str]
     statements = [
         each
         for each in _statements(cells)
-        if not (is_placeholder(each.node) and each.binds.intersection(answers))
+        if not (is_blank_statement(each.node) and each.binds.intersection(answers))
     ]
     kept, wanted = set(), [(name, len(statements)) for name in answers]
     while wanted:
@@ -39,10 +36,10 @@ def excerpt(cells: Iterable[str], answers: Collection[str], given: Iterable[str]
             if index not in kept and (each := statements[index]).text not in known:
                 kept.add(index)
                 # A function looks its names up when it is called.
-                when = len(statements) if isinstance(each.node, _DEFINITIONS) else index
+                when = len(statements) if isinstance(each.node, DEFINITIONS) else index
                 wanted += [(read, when) for read in each.reads]
     chosen = [statements[index] for index in sorted(kept)]
-    spaced = (f"\n\n{s.text}\n\n" if isinstance(s.node, _DEFINITIONS) else s.text for s in chosen)
+    spaced = (f"\n\n{s.text}\n\n" if isinstance(s.node, DEFINITIONS) else s.text for s in chosen)
     return re.sub(r"\n{4,}", "\n\n\n", "\n".join(spaced)).strip()
 
 
@@ -57,7 +54,7 @@ def _sources_of(name: str, statements: list[_Statement]) -> Iterator[int]:
 
 def _statements(cells: Iterable[str]) -> Iterator[_Statement]:
     for cell in cells:
-        tree = parse(cell) or parse(_MAGIC.sub("", cell))
+        tree = parse_cell(cell)
         for node in tree.body if tree else ():
             with suppress(SyntaxError, RecursionError):
                 yield _statement(node)
@@ -65,30 +62,7 @@ def _statements(cells: Iterable[str]) -> Iterator[_Statement]:
 
 def _statement(node: ast.stmt) -> _Statement:
     for part in ast.walk(node):
-        if isinstance(part, _DEFINITIONS) and ast.get_docstring(part) is not None:
+        if isinstance(part, DEFINITIONS) and ast.get_docstring(part) is not None:
             part.body = part.body[1:] or [ast.Pass()]
-    text = ast.unparse(node)
-    table = symtable.symtable(text, "cell", "exec")
-    symbols = table.get_symbols()
-    binds = {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
-    if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-        binds = {"*"}
-    changes = set() if isinstance(node, _DEFINITIONS) else set(_changed(node))
-    return _Statement(node, text, set(_global_reads(table)), binds, changes)
-
-
-def _global_reads(table: symtable.SymbolTable) -> Iterator[str]:
-    yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
-    for inner in table.get_children():
-        yield from _global_reads(inner)
-
-
-def _changed(node: ast.stmt) -> Iterator[str]:
-    for part in ast.walk(node):
-        match part:
-            case (
-                ast.Subscript(value=ast.Name(name), ctx=ast.Store())
-                | ast.Attribute(value=ast.Name(name), ctx=ast.Store())
-                | ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "update")))
-            ):
-                yield name
+    names = names_in(node)
+    return _Statement(node, ast.unparse(node), names.used, names.bound, names.changed)

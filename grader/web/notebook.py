@@ -1,17 +1,15 @@
 """A notebook as its student saved it, reduced to text, images and sanitised Markdown."""
 
 import base64
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 import msgspec
 from markupsafe import Markup
 from msgspec import Struct
 
 from grader.limits import Limits
-from grader.notebook.read import Cell, Unreadable, read_cells
+from grader.notebook.read import Cell, Unreadable, read_notebook
 from grader.reports.markdown import render_markdown
 
 _LONGEST_TEXT = 20_000  # Of one cell or output.
@@ -38,22 +36,21 @@ class _Extras(Struct):
     attachments: dict[str, _Bundle] = {}
 
 
-class _Saved(Struct):
-    cells: list[_Extras]
-
-
 def shown_cells(filename: str, content: bytes, limits: Limits) -> dict[int, list[Markup]]:
     """By number: the source, and then the outputs."""
     try:
-        cells = read_cells(filename, content, limits)
+        cells = read_notebook(filename, content, limits, outputs=True).cells
     except Unreadable:
         return {}
-    extras: dict[int, _Extras] = {}
-    with suppress(ValueError, RecursionError):  # A script or an older format has only its cells.
-        text = content.decode(json.detect_encoding(content), errors="replace")
-        extras = dict(enumerate(msgspec.json.decode(text, type=_Saved).cells, 1))
     typesetter = _Typesetter()
-    return {c.number: list(typesetter.cell(c, extras.get(c.number, _Extras()))) for c in cells}
+    return {cell.number: list(typesetter.cell(cell, _extras(cell))) for cell in cells}
+
+
+def _extras(cell: Cell) -> _Extras:
+    try:
+        return msgspec.convert({"outputs": cell.outputs, "attachments": cell.attachments}, _Extras)
+    except msgspec.ValidationError:  # Not as Jupyter writes them: the source is still shown.
+        return _Extras()
 
 
 class _Typesetter:

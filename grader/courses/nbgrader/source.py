@@ -17,10 +17,12 @@ from grader.courses.nbgrader.config import CourseConfig
 from grader.courses.nbgrader.master import Master, MasterCell, MasterNotebook, Role
 from grader.errors import GraderError, WrongCall
 from grader.limits import Limits
+from grader.notebook.read import read_notebook
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import SessionConfig
 from grader.settings import Settings
 
+_SOURCE_LIMITS = Limits(file_mb=1024)  # An instructor's notebook may hold large outputs.
 _FLAGS = ("grade", "solution", "locked", "task")
 _HEADING = re.compile(r"^#{1,6} +([^<\n]{0,80}[^<\s#])[ #]*$", re.M)
 _FENCED = re.compile(r"^```.*?^```", re.M | re.S)
@@ -95,24 +97,24 @@ def read_source(config: CourseConfig, path: Path) -> Any:
 
 
 def _read(config: CourseConfig, path: Path) -> Any:
-    import nbformat
+    from nbformat import from_dict
     from nbgrader.nbgraderformat import MetadataValidator
 
-    formats: Any = nbformat
     label = label_of(config, path)
     try:
-        notebook = formats.convert(
-            formats.reader.reads(json.dumps(json.loads(path.read_bytes()))), 4
-        )
-        cells = [(cell, cell.cell_type, cell.setdefault("source", "")) for cell in notebook.cells]
+        read = read_notebook(label, path.read_bytes(), _SOURCE_LIMITS)
     except OSError as error:
         raise GraderError(f"{label} cannot be read: {error.strerror}.") from None
-    except (ValueError, AttributeError, LookupError, TypeError, formats.ValidationError) as error:
-        raise GraderError(f"{label} is not a notebook, or is damaged: {error}") from None
+    cells = [
+        {"cell_type": c.kind, "source": c.source, "metadata": c.metadata}
+        | ({"attachments": c.attachments} if c.attachments else {})
+        for c in read.cells
+    ]
+    # nbgrader's steps work on nbformat's nodes.
+    notebook: Any = from_dict({"cells": cells, "metadata": read.metadata})  # type: ignore[no-untyped-call]
     validator = MetadataValidator()
     validator.log = config.directory.log
-    for number, (cell, _, source) in enumerate(cells, 1):
-        cell.source = source.replace("\r\n", "\n")
+    for number, cell in enumerate(notebook.cells, 1):
         try:
             _upgrade(validator, cell)
         except (ValueError, TypeError, AttributeError) as error:

@@ -1,18 +1,13 @@
 """Reads a student's notebooks, and decides which of the source's notebooks each one is."""
 
-import contextlib
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
-from msgspec import Struct
-
 from grader.courses.nbgrader.master import SKIP_TAG, Master, MasterNotebook
 from grader.courses.nbgrader.texts import defined, squeezed
 from grader.limits import Limits
-from grader.notebook.read import Unreadable, read_cells
+from grader.notebook.read import Unreadable, metadata_at, read_notebook
 
 
 @dataclass(frozen=True)
@@ -34,51 +29,22 @@ class SubmittedNotebook:
     kernel: str = ""
 
 
-class _Cell(Struct):
-    metadata: Any = None
-    attachments: Any = None
-
-
-class _Notebook(Struct):
-    cells: list[_Cell] = []
-    metadata: Any = None
-
-
 def read_handed(filename: str, content: bytes, limits: Limits) -> SubmittedNotebook:
-    cells = read_cells(filename, content, limits)
-    stored = _metadata(content.decode(json.detect_encoding(content), errors="replace"))
-    extras = stored.cells if len(stored.cells) == len(cells) else [_Cell()] * len(cells)
+    notebook = read_notebook(filename, content, limits)
     handed = [
         HandedCell(
             cell.number,
-            cell.kind if cell.kind in ("code", "raw") else "markdown",
+            cell.kind,
             cell.source,
-            str(_at(extra.metadata, "nbgrader", "grade_id") or ""),
-            str(_at(extra.metadata, "nbgrader", "checksum") or ""),
-            isinstance(tags := _at(extra.metadata, "tags"), list) and SKIP_TAG in tags,
-            extra.attachments if isinstance(extra.attachments, dict) else {},
+            str(metadata_at(cell.metadata, "nbgrader", "grade_id") or ""),
+            str(metadata_at(cell.metadata, "nbgrader", "checksum") or ""),
+            isinstance(tags := cell.metadata.get("tags"), list) and SKIP_TAG in tags,
+            cell.attachments,
         )
-        for cell, extra in zip(cells, extras, strict=True)
+        for cell in notebook.cells
     ]
-    return SubmittedNotebook(
-        filename, content, handed, str(_at(stored.metadata, "kernelspec", "name") or "")
-    )
-
-
-def _metadata(text: str) -> _Notebook:
-    with contextlib.suppress(msgspec.DecodeError, RecursionError):
-        return msgspec.json.decode(text, type=_Notebook)
-    try:  # Python also writes NaN, and halves of characters, which are not JSON.
-        lenient = json.dumps(json.loads(text, parse_constant=str), ensure_ascii=False)
-        return msgspec.json.decode(lenient.encode(errors="replace"), type=_Notebook)
-    except (ValueError, msgspec.DecodeError, RecursionError):  # A script.
-        return _Notebook()
-
-
-def _at(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+    kernel = str(metadata_at(notebook.metadata, "kernelspec", "name") or "")
+    return SubmittedNotebook(filename, content, handed, kernel)
 
 
 def match_notebooks(master: Master, files: Mapping[str, bytes]) -> dict[str, SubmittedNotebook]:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from grader.courses.nbgrader.master import MasterNotebook
 from grader.courses.nbgrader.texts import defined, tree_of, words
-from grader.notebook.repair import bound_names
+from grader.notebook.source import bound_names
 
 _COMPARING = re.compile(r"assert\w*|ok_|eq_|(all|is)close|array_equ\w+|isinstance|approx|sha1")
 _MACHINERY = re.compile(

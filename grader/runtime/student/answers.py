@@ -1,6 +1,5 @@
 """Keeps, for each answer, the last definition of the right kind."""
 
-import dis
 import numbers
 import types
 from collections.abc import Iterator, Mapping
@@ -10,6 +9,7 @@ from typing import Any
 
 from numpy import ndarray
 
+from grader.notebook.blank import is_blank_value
 from grader.runtime.wire.messages import Kind
 from grader.values.packing import is_symbolic
 
@@ -19,7 +19,6 @@ PLACEHOLDER = "placeholder"
 
 _ABSENT = object()
 _NUMERICAL = {"numpy", "math", "float", "int", "bool", "lambdify", "evalf", "N"}
-_RETURNS = {code for name, code in dis.opmap.items() if name.startswith("RETURN_")}
 
 
 class Answers:
@@ -52,7 +51,7 @@ class Answers:
             else:
                 self._displaced_at.setdefault(name, self._clock)
                 if value is not _ABSENT:
-                    blank = value is ... or value is None or _is_stub(value)
+                    blank = is_blank_value(value)
                     self.ignored[name] = PLACEHOLDER if blank else type(value).__name__[:100]
 
     @contextmanager
@@ -74,7 +73,7 @@ class Answers:
                     del self._namespace[name]
 
     def ignored_stub(self, name: str) -> bool:
-        return self._seen[name] is ... or _is_stub(self._seen[name])
+        return self._seen[name] is not None and is_blank_value(self._seen[name])
 
 
 def _fit(value: Any, kind: Kind) -> int:
@@ -99,21 +98,10 @@ def _fit(value: Any, kind: Kind) -> int:
 
 def _is_makeshift(function: Any) -> bool:
     """A stub, or a helper in SymPy alone that has borrowed a numerical answer's name."""
-    if not isinstance(function, types.FunctionType) or _is_stub(function):
-        return _is_stub(function) or is_symbolic(function)
+    if not isinstance(function, types.FunctionType) or is_blank_value(function):
+        return is_blank_value(function) or is_symbolic(function)
     names = function.__code__.co_names
     used = (function.__globals__.get(name) for name in names)
     homes = (vars(v).get("__name__") if ismodule(v) else getattr(v, "__module__", "") for v in used)
     packages = {str(home).partition(".")[0] for home in homes}
     return "sympy" in packages and _NUMERICAL.isdisjoint([*packages, *names])
-
-
-def _is_stub(value: object) -> bool:
-    if isinstance(value, type):
-        public = [item for name, item in vars(value).items() if not name.startswith("_")]
-        methods = [item for item in public if isinstance(item, types.FunctionType)]
-        return bool(methods) and all(map(_is_stub, methods))
-    if not isinstance(value, types.FunctionType):
-        return False
-    code = value.__code__
-    return code.co_names == ("NotImplementedError",) and _RETURNS.isdisjoint(code.co_code[::2])

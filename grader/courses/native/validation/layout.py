@@ -13,7 +13,7 @@ from msgspec import Struct
 from grader.courses.native.course import PROBLEM_ID, Course
 from grader.courses.native.lesson import FIGURE
 from grader.judge.problem import REQUIRED, BrokenProblem, ProblemFolder, read_files, tree_of
-from grader.notebook.repair import bound_names
+from grader.notebook.source import bound_names
 
 _OPTIONAL = ("given.py", "explore.py", "waivers.toml")
 _ELSEWHERE = re.compile(r"figure[\w-]*\.py|(right|wrong)/[^/]+\.py|(data|private)/.+")
