@@ -10,14 +10,16 @@ from grader.notebook.blank import answered_names
 from grader.notebook.markers import without_payloads
 from grader.notebook.read import Cell
 from grader.notebook.source import compiles, fenced_code, mentions_definition, parse
+from grader.notes import Note
+from grader.notes.notebook import cells_joined, text_run_as_code
 
 _CONTINUATION = re.compile(r"\A\s*?^[ \t]+\S|^(?:return|else|elif)\b", re.M)
 _MOST_PIECES = 8
 
 
-def repair(cells: list[Cell], answers: Collection[str]) -> tuple[list[Cell], list[str]]:
-    """The code cells to run, and a sentence for each repair."""
-    notes: list[str] = []
+def repair(cells: list[Cell], answers: Collection[str]) -> tuple[list[Cell], list[Note]]:
+    """The code cells to run, and a note for each repair."""
+    notes: list[Note] = []
     code = []
     cells = list(map(without_payloads, cells))
     for cell in cells:
@@ -25,7 +27,7 @@ def repair(cells: list[Cell], answers: Collection[str]) -> tuple[list[Cell], lis
             code.append(cell)
         elif recovered := _recover(cell, cells, answers):
             code.append(replace(cell, kind="code", source=recovered))
-            notes.append(f"cell {cell.number} held an answer as text, and was run as code")
+            notes.append(text_run_as_code(cell.number))
     return list(_rejoin([cell for cell in code if cell.source.strip()], notes)), notes
 
 
@@ -51,7 +53,7 @@ def _attempts(source: str, name: str) -> bool:
     )
 
 
-def _rejoin(cells: list[Cell], notes: list[str]) -> Iterator[Cell]:
+def _rejoin(cells: list[Cell], notes: list[Note]) -> Iterator[Cell]:
     index = 0
     while index < len(cells):
         cell, taken = cells[index], 1
@@ -66,7 +68,7 @@ def _rejoin(cells: list[Cell], notes: list[str]) -> Iterator[Cell]:
                 cell, taken = replace(cell, source=joined), len(pieces)
         if taken > 1:
             last = cells[index + taken - 1].number
-            notes.append(f"cells {cell.number} to {last} were one cell split up, and were joined")
+            notes.append(cells_joined(cell.number, last))
         yield cell
         index += taken
 
