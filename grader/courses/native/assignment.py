@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from grader.courses.native.course import SETTINGS, Course
-from grader.courses.native.lesson import FIGURE
+from grader.courses.native.lesson import FIGURE, lesson
+from grader.courses.protocol import Assignment, Handout
 from grader.judge.building import GRADED
 from grader.judge.examine import examine
 from grader.judge.practice import practice_suite
@@ -22,17 +24,24 @@ from grader.limits import Limits
 from grader.notebook import markers
 from grader.notebook.read import Cell, Unreadable, read_cells
 from grader.notebook.repair import repair
+from grader.notebook.write import notebook_bytes
 from grader.results import Job, Part, ProblemResult, Result, wrong_variant
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import Session, SessionConfig
+
+if TYPE_CHECKING:
+    from grader.courses.native.build import Builder
 
 _KEPT_VARIANTS = 100
 _MOST_FLAGS = 12
 _NOT_GRADED = ("prompt.md", "explore.py", "figure", "right/", "waivers.toml")
 
 
-class FolderAssignment:
+class FolderAssignment(Assignment):
+    course: Course
+
     def __init__(self, course: Course, name: str, time_limit: float | None = None) -> None:
+        course.require_seed()
         self.course = course
         self.name = name
         self.title = course.settings.rules(name).title or name
@@ -54,6 +63,29 @@ class FolderAssignment:
                 raise BrokenProblem(clash)
         self.data = {n: c for p in self.problems.values() for n, c in p.under("data").items()}
         self._suites: dict[tuple[str, str, bool], Suite] = {}
+        self._builder: Builder | None = None
+
+    def handout(self, variant: str, launcher: Launcher) -> Handout:
+        from grader.courses.native.build import Builder
+
+        self._builder = self._builder or Builder(self.course, self.name, launcher)
+        return Handout(f"{self.name}.ipynb", self._builder.release(variant))
+
+    def prepare(self, job: Job, launcher: Launcher) -> None:
+        wanted = [id_ for id_ in job.parts if id_ in self.problems]
+        if job.content:
+            cells = read_cells(job.filename, job.content, self.limits)
+            variant, _ = self._variant(job.student, cells)
+            for id_ in wanted:
+                self.suite(id_, variant, job.practice, launcher)
+            return
+        for id_ in wanted:
+            self.suite(id_, markers.DEFAULT_VARIANT, job.practice, launcher).mistakes()
+        # Grading the blank notebook starts the template that most students will need.
+        blank = lesson(
+            self.course, self.name, markers.DEFAULT_VARIANT, "stub.py", "", lambda *_: ""
+        )
+        self.grade(Job("", "blank.ipynb", notebook_bytes(blank), {}, job.parts, True), launcher)
 
     def grade(self, job: Job, launcher: Launcher) -> Result:
         try:
@@ -94,7 +126,7 @@ class FolderAssignment:
         personal = self.course.settings.rules(self.name).variants
         own = student if personal else markers.DEFAULT_VARIANT
         held = markers.variant_in(cells) or own
-        if held in (student, own) or not any(p.draw_variant for p in self.problems.values()):
+        if held in (student, own) or not self.has_variants:
             return held, []
         return held, [wrong_variant(held)]
 
@@ -144,6 +176,14 @@ class FolderAssignment:
                 id_, problem.title, problem.max_score, digest.hexdigest()[:24], prompt
             )
         return list(parts.values())
+
+    @property
+    def has_variants(self) -> bool:
+        return any(problem.draw_variant for problem in self.problems.values())
+
+    @property
+    def grades_parts_separately(self) -> bool:
+        return True
 
     @property
     def markers(self) -> list[str]:

@@ -1,18 +1,24 @@
 """A course of problem folders: which problems there are, and which make up an assignment."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
+from grader.courses import protocol
+from grader.courses.protocol import Depth, Finding
 from grader.errors import GraderError, WrongCall
-from grader.judge.building import SuiteBuilder
-from grader.judge.problem import BrokenProblem, ProblemFolder, decode, load_problem
 from grader.limits import Limits
-from grader.runtime.session.process import Launcher
-from grader.settings import Settings, load_settings
+from grader.settings import Rules, Settings, load_settings
+
+if TYPE_CHECKING:  # Reading grades must not load the judge.
+    from grader.judge.building import SuiteBuilder
+    from grader.judge.problem import ProblemFolder
+    from grader.runtime.session.launch import SandboxOptions
+    from grader.runtime.session.process import Launcher
 
 PROBLEM_ID = re.compile(r"[A-Za-z0-9][\w-]*(\.[\w-]+)*", re.ASCII)
 SETTINGS = Path("problems", "course.toml")
@@ -39,19 +45,57 @@ def settings_of(root: Path) -> Settings:
     return load_settings(root / "course.toml" if is_nbgrader_course(root) else root / SETTINGS)
 
 
-class Course:
+class Course(protocol.Course):
+    settings_file = SETTINGS
+
     def __init__(self, root: Path) -> None:
-        if is_nbgrader_course(root):
+        if not self.is_declared_in(root):
             raise WrongCall(f"This command needs a course of problem folders, with {SETTINGS}.")
-        self.root = root
+        super().__init__(root)
         self.folder = root / "problems"
-        self.settings = settings_of(root)
+        self._problems: dict[str, ProblemFolder] = {}
+
+    @staticmethod
+    def is_declared_in(folder: Path) -> bool:
+        return (folder / SETTINGS).is_file()
+
+    def assignment(
+        self,
+        name: str,
+        *,
+        time_limit: float | None = None,
+        isolation: "SandboxOptions | None" = None,
+        packed: bytes = b"",
+    ) -> protocol.Assignment:
+        from grader.courses.native.assignment import FolderAssignment
+
+        return FolderAssignment(self, name, time_limit)
+
+    def validate(
+        self, names: Sequence[str], depth: Depth, sandbox: bool = True, jobs: int | None = None
+    ) -> Iterator[tuple[str, list[Finding]]]:
+        from grader.courses.native.validate import validate
+
+        self.require_seed()
+        for name, complaints in validate(self.root, names, depth, sandbox, jobs):
+            yield name, [Finding(complaint) for complaint in complaints]
+
+    def watched(self) -> list[Path]:
+        return [self.folder, *self._settings_files()]
+
+    def rules(self, name: str) -> Rules:
+        """If it has no table, a table that fits no problem may be its own, misspelt."""
+        if name not in self.settings.assignments:
+            for other in self.settings.assignments:
+                self.select(other)
+        return self.settings.rules(name)
+
+    def require_seed(self) -> None:
         if not self.settings.seed:
             raise GraderError(
                 f'{SETTINGS} has no seed. Add a line `seed = "..."` with a long random text, '
                 "which students must not learn: the graded cases are drawn from it."
             )
-        self._problems: dict[str, ProblemFolder] = {}
 
     @cached_property
     def ids(self) -> list[str]:
@@ -65,16 +109,23 @@ class Course:
     @property
     def prelude(self) -> str:
         """The imports at the top of every notebook."""
+        from grader.judge.problem import decode
+
         return decode(self.shared_files.get("prelude.py", b"import numpy as np")).strip()
 
-    def problem(self, problem_id: str) -> ProblemFolder:
+    def problem(self, problem_id: str) -> "ProblemFolder":
+        from grader.judge.problem import load_problem
+
         if problem_id not in self._problems:
             self._problems[problem_id] = load_problem(self.folder / problem_id)
         return self._problems[problem_id]
 
     def suite_builder(
-        self, problem: ProblemFolder, launcher: Launcher, variant: str
-    ) -> SuiteBuilder:
+        self, problem: "ProblemFolder", launcher: "Launcher", variant: str
+    ) -> "SuiteBuilder":
+        from grader.judge.building import SuiteBuilder
+
+        self.require_seed()
         limits = self.limits([problem])
         return SuiteBuilder(self.prelude, self.settings.seed, problem, launcher, variant, limits)
 
@@ -83,6 +134,8 @@ class Course:
         for prefix in self.settings.rules(assignment).problems or [assignment]:
             matching = [id_ for id_ in self.ids if f"{id_}.".startswith(f"{prefix}.")]
             if not matching and assignment in self.settings.assignments:
+                from grader.judge.problem import BrokenProblem
+
                 raise BrokenProblem(
                     f"{SETTINGS}: assignment {assignment} asks for {prefix}, which is not in "
                     "problems/. Correct the name, or list its `problems`."
@@ -107,7 +160,9 @@ class Course:
     def _contents(self) -> dict[str, set[str]]:
         return {name: set(self.select(name)) for name in self.assignments()}
 
-    def limits(self, problems: Iterable[ProblemFolder], time_limit: float | None = None) -> Limits:
+    def limits(
+        self, problems: Iterable["ProblemFolder"], time_limit: float | None = None
+    ) -> Limits:
         """The course's limits, changed by the most generous of these problems."""
         base = msgspec.to_builtins(self.settings.limits)
         each = [base | dict(problem.limits) for problem in problems] or [base]

@@ -3,25 +3,19 @@
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from grader.courses.isolation import authoring_launcher
 from grader.courses.native.course import Course
 from grader.courses.native.validation import example, layout, mutants, secrets, verdicts
+from grader.courses.protocol import Depth as Depth
 from grader.judge import practice
 from grader.judge.building import GRADED
 from grader.judge.problem import BrokenProblem, ProblemFolder
 from grader.notebook.markers import DEFAULT_VARIANT
 from grader.runtime.pool import cores, in_parallel
 from grader.runtime.session.process import Launcher
-
-
-@dataclass(frozen=True)
-class Depth:
-    seeds: int = 5
-    variants: int = 10
-    mutation: bool = True
 
 
 def validate(

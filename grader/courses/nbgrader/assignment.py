@@ -1,41 +1,112 @@
 """Follows one submission of an nbgrader assignment from its files to its grade."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+import io
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from grader.courses.nbgrader.align import Aligner
 from grader.courses.nbgrader.autograded import autograded_notebook
 from grader.courses.nbgrader.config import CONFIG
+from grader.courses.nbgrader.course import PACKED, NbgraderCourse
+from grader.courses.nbgrader.intake import EveryNotebook, collect_submissions
 from grader.courses.nbgrader.master import Master, MasterNotebook
 from grader.courses.nbgrader.problems import absent_results, is_blank, problem_results
 from grader.courses.nbgrader.rebuild import Rebuilt, Step
 from grader.courses.nbgrader.running import Reference, Runner, run_steps
 from grader.courses.nbgrader.submitted import SubmittedNotebook, match_notebooks, shared_cells
+from grader.courses.nbgrader.sync_state import Overview, SyncState
 from grader.courses.nbgrader.tampering import TamperingScan
 from grader.courses.nbgrader.written_files import overlaid, written_files
+from grader.courses.protocol import Assignment, Handout
+from grader.errors import GraderError
+from grader.gradebook.book import Gradebook, Submission
+from grader.limits import MB
+from grader.lms.choice import Chooser
+from grader.lms.collect import Received
 from grader.notebook.read import Unreadable
 from grader.results import Job, Part, ProblemResult, Result
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import CellRun
 
-PACKED = Path("master.msgpack")  # Stands in for source/ on another machine.
+if TYPE_CHECKING:
+    from grader.courses.nbgrader.write_back import NbgraderFiles
+
 _MOST_INCIDENTS = 8
 _USUAL_KERNELS = ("", "python", "python3")
 
 
-class NbgraderAssignment:
-    def __init__(self, master: Master, root: Path) -> None:
+class NbgraderAssignment(Assignment):
+    course: NbgraderCourse
+
+    def __init__(self, course: NbgraderCourse, master: Master) -> None:
+        self.course = course
         self.master = master
         self.name = self.title = master.name
         self.limits = master.limits
-        self.inbox = root / "submitted"
-        self._root = root
+        self.inbox = course.root / "submitted"
         self._runner = Runner(master)
+
+    def handout(self, variant: str, launcher: Launcher) -> Handout:
+        """What nbgrader has released."""
+        folder = self.course.config.folder("release", self.name)
+        paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+        found = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
+        if not found:
+            raise GraderError(f"{folder} is empty. Run `nbgrader generate_assignment {self.name}`.")
+        if len(found) == 1:
+            return Handout(found[0].name, (folder / found[0]).read_bytes())
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for path in found:
+                archive.write(folder / path, Path(self.name, path))
+        return Handout(f"{self.name}.zip", packed.getvalue())
+
+    @property
+    def chooser(self) -> Chooser:
+        names = [notebook.filename for notebook in self.master.notebooks]
+        return EveryNotebook(names, self.limits.file_mb * MB)
+
+    def has_submissions(self) -> bool:
+        return bool(self.course.config.submitted(self.name))
+
+    def collect(self, paths: Sequence[Path]) -> Iterator[Received]:
+        rules = self.course.rules(self.name)
+        return collect_submissions(self.course.config, self.master, paths, rules)
+
+    def describe(self, book: Gradebook, tell: Callable[[str], None] = lambda _: None) -> None:
+        super().describe(book)
+        if (self.course.root / PACKED).is_file():  # This copy has no records of its own to keep.
+            return
+        self._files(book)
+        for note in self.course.config.notes:
+            tell(note)
+        state = SyncState(book, self.name)
+        known = state.overview()
+        if known is None or known.notebooks != self.master.notebooks:
+            state.keep(Overview(self.master.notebooks, due=known.due if known else None))
+
+    def is_written_back(self, book: Gradebook, submission: Submission) -> bool:
+        return (self.course.root / PACKED).is_file() or self._files(book).is_written(submission)
+
+    def write_back(self, book: Gradebook, submission: Submission, result: Result) -> None:
+        if not (self.course.root / PACKED).is_file():
+            self._files(book).write(submission, result)
+
+    def _files(self, book: Gradebook) -> "NbgraderFiles":
+        from grader.courses.nbgrader.write_back import NbgraderFiles
+
+        return NbgraderFiles(self.course.root, self, book)
+
+    def prepare(self, job: Job, launcher: Launcher) -> None:
+        runner = self._practice_runner if job.practice else self._runner
+        for notebook in runner.master.notebooks:
+            runner.reference(notebook, launcher)
 
     def grade(self, job: Job, launcher: Launcher) -> Result:
         notebooks = {n: c for n, c in job.files.items() if n.lower().endswith(".ipynb")}
@@ -140,9 +211,12 @@ class NbgraderAssignment:
     def boilerplate(self) -> list[str]:
         return [c.released for n in self.master.notebooks for c in n.cells if c.kind == "code"]
 
+    def packed(self) -> bytes:
+        return msgspec.msgpack.encode(self.master)
+
     def sources(self) -> dict[Path, bytes]:
-        settings = {Path(p.name): p.read_bytes() for p in self._root.glob("course.toml")}
-        return {Path(CONFIG): b"", PACKED: msgspec.msgpack.encode(self.master), **settings}
+        settings = {Path(p.name): p.read_bytes() for p in self.course.root.glob("course.toml")}
+        return {Path(CONFIG): b"", PACKED: self.packed(), **settings}
 
 
 def _is_given(rebuilt: Rebuilt, place: int | None) -> bool:

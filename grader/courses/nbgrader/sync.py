@@ -29,6 +29,10 @@ def reconciled_grades(root: Path, assignment: str, book: Gradebook, rules: Rules
     return reconcile(CourseConfig(root), root, ledger, overview, rules)
 
 
+def is_in_step(overview: Overview, root: Path, book: Gradebook, rules: Rules) -> bool:
+    return bool(overview.database) and overview.seen == _state(overview, root, book, rules)
+
+
 def reconcile(
     config: CourseConfig, root: Path, ledger: SyncState, overview: Overview, rules: Rules
 ) -> Grades:
@@ -61,7 +65,8 @@ def reconcile(
 def _state(overview: Overview, root: Path, book: Gradebook, rules: Rules) -> str:
     paths = (Path(overview.database), Path(f"{overview.database}-wal"), root / CONFIG)
     changed = [path.stat().st_mtime_ns for path in paths if path.is_file()]
-    logged = book.sql.execute("SELECT max(id) FROM log").fetchone()
+    query = "SELECT (SELECT max(id) FROM log), (SELECT max(id) FROM runs WHERE NOT practice)"
+    logged = book.sql.execute(query).fetchone()
     return repr([str(root), changed, logged, rules])
 
 

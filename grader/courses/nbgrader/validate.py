@@ -10,7 +10,8 @@ from grader.courses.nbgrader.config import CourseConfig
 from grader.courses.nbgrader.markers import marker_faults, regions
 from grader.courses.nbgrader.running import Runner
 from grader.courses.nbgrader.source import label_of, notebook_paths, read_master, read_source
-from grader.courses.nbgrader.validation import Finding, NotebookValidation
+from grader.courses.nbgrader.validation import NotebookValidation
+from grader.courses.protocol import Finding
 from grader.errors import GraderError, WrongCall
 
 

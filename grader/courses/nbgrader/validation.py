@@ -3,7 +3,6 @@
 import ast
 import builtins
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from grader.courses import mutation
@@ -13,6 +12,7 @@ from grader.courses.nbgrader.rebuild import Step
 from grader.courses.nbgrader.running import Reference, Runner, run_steps, solved_steps
 from grader.courses.nbgrader.scoring import Verdict, truths, verdict
 from grader.courses.nbgrader.texts import defined, tree_of, without_magics
+from grader.courses.protocol import Finding
 from grader.limits import Limits
 from grader.results import points
 from grader.runtime.session.process import Launcher
@@ -20,12 +20,6 @@ from grader.runtime.session.session import CellRun
 
 _FEWEST_TO_JUDGE_BY = 3
 _SILENT_CALLS = ("allclose", "isclose", "array_equal", "display", "format", "all", "any", "append")
-
-
-@dataclass(frozen=True)
-class Finding:
-    text: str
-    fails: bool = True  # A mutant that survives may be equivalent, so one alone is only told.
 
 
 class NotebookValidation:

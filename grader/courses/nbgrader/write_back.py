@@ -9,9 +9,10 @@ import msgspec
 
 from grader import files
 from grader.courses.native.course import settings_of
-from grader.courses.nbgrader.assignment import PACKED, NbgraderAssignment
+from grader.courses.nbgrader.assignment import NbgraderAssignment
 from grader.courses.nbgrader.autograded import blank_answers
 from grader.courses.nbgrader.config import CourseConfig
+from grader.courses.nbgrader.course import PACKED, NbgraderCourse
 from grader.courses.nbgrader.intake import collect_submissions
 from grader.courses.nbgrader.master import Master
 from grader.courses.nbgrader.source import read_master
@@ -38,20 +39,25 @@ def prepare(root: Path, name: str, isolation: SandboxOptions, time_limit: float 
 
 
 def open_prepared(root: Path, prepared: bytes) -> NbgraderAssignment:
-    return NbgraderAssignment(msgspec.msgpack.decode(prepared, type=Master), root)
+    return NbgraderAssignment(NbgraderCourse(root), msgspec.msgpack.decode(prepared, type=Master))
 
 
 class NbgraderFiles:
     """One run's dealings with submitted/, autograded/ and gradebook.db."""
 
     def __init__(
-        self, root: Path, prepared: bytes, book: Gradebook, tell: Callable[[str], None]
+        self,
+        root: Path,
+        prepared: bytes | NbgraderAssignment,
+        book: Gradebook,
+        tell: Callable[[str], None] = lambda _: None,
     ) -> None:
-        self._config = CourseConfig(root)
+        assignment = open_prepared(root, prepared) if isinstance(prepared, bytes) else prepared
+        self._assignment = assignment
+        self._config = assignment.course.config
         for note in self._config.notes:
             tell(note)
         self._root = root
-        self._assignment = assignment = open_prepared(root, prepared)
         self._master = assignment.master
         self._ledger = SyncState(book, assignment.name)
         steps = ("source", "submitted", "autograded")

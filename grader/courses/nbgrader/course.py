@@ -1,0 +1,90 @@
+"""An nbgrader course, as it lies on the instructor's disk."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from grader.courses.nbgrader import sync
+from grader.courses.nbgrader.config import CONFIG, CourseConfig
+from grader.courses.nbgrader.master import Master
+from grader.courses.nbgrader.sync_state import NbgraderGrades, SyncState
+from grader.courses.protocol import Assignment, Course, Depth, Finding
+from grader.gradebook.book import Gradebook
+from grader.gradebook.grades import Grades
+
+if TYPE_CHECKING:
+    from grader.runtime.session.launch import SandboxOptions
+
+PACKED = Path("master.msgpack")  # Stands in for source/ on another machine.
+
+
+class NbgraderCourse(Course):
+    is_quick_to_read = False  # nbgrader takes seconds to import.
+
+    @staticmethod
+    def is_declared_in(folder: Path) -> bool:
+        return (folder / CONFIG).is_file()
+
+    @staticmethod
+    def is_laid_out_in(folder: Path) -> bool:
+        return any(folder.glob("source/*/*.ipynb"))
+
+    @cached_property
+    def config(self) -> CourseConfig:
+        return CourseConfig(self.root)
+
+    def assignments(self) -> list[str]:
+        return self.config.assignments()
+
+    def assignment(
+        self,
+        name: str,
+        *,
+        time_limit: float | None = None,
+        isolation: "SandboxOptions | None" = None,
+        packed: bytes = b"",
+    ) -> Assignment:
+        from grader.courses.isolation import authoring_isolation
+        from grader.courses.nbgrader.assignment import NbgraderAssignment
+        from grader.courses.nbgrader.source import read_master
+        from grader.runtime.session.launch import launcher
+
+        if not packed and (self.root / PACKED).is_file():
+            packed = (self.root / PACKED).read_bytes()
+        if packed:
+            return NbgraderAssignment(self, msgspec.msgpack.decode(packed, type=Master))
+        master = read_master(
+            self.config,
+            name,
+            self.settings,
+            lambda: launcher(isolation or authoring_isolation(self.root)),
+            time_limit,
+        )
+        return NbgraderAssignment(self, master)
+
+    def validate(
+        self, names: Sequence[str], depth: Depth, sandbox: bool = True, jobs: int | None = None
+    ) -> Iterator[tuple[str, list[Finding]]]:
+        from grader.courses.nbgrader.validate import validate_course
+
+        return validate_course(self.root, names, depth.mutation, sandbox)
+
+    def watched(self) -> list[Path]:
+        steps = ("source", "release")
+        folders = [self.config.folder(step, name) for step in steps for name in self.assignments()]
+        usual = [self.root / name for name in (CONFIG, *steps)]
+        return [*self._settings_files(), *usual, *folders]
+
+    def grades(self, name: str, book: Gradebook) -> Grades:
+        state = SyncState(book, name)
+        overview = state.overview()
+        return NbgraderGrades(state, self.rules(name), overview.due if overview else None)
+
+    def sync(self, name: str, book: Gradebook) -> None:
+        state, rules = SyncState(book, name), self.rules(name)
+        overview = state.overview()
+        if overview and not sync.is_in_step(overview, self.root, book, rules):
+            sync.reconcile(self.config, self.root, state, overview, rules)
