@@ -29,13 +29,13 @@ class ProblemDirectory(pytest.Directory):
 class Validation(pytest.Item):
     def runtest(self) -> None:
         # Imported here, since pytest loads this plugin for every project.
+        from grader.courses.authoring import NativeCourse, complaints
         from grader.courses.isolation import authoring_launcher
-        from grader.courses.native.course import Course
-        from grader.courses.native.validate import Depth, complaints
+        from grader.courses.protocol import Depth
 
         root, opened = self.path.parents[1], self.config.stash.setdefault(_LAUNCHERS, {})
         if root not in opened:
-            opened[root] = Course(root), authoring_launcher(root)
+            opened[root] = NativeCourse(root), authoring_launcher(root)
         course, launcher = opened[root]
         if found := complaints(course, self.path.name, Depth(), launcher):
             pytest.fail("\n\n".join(found), pytrace=False)

@@ -2,20 +2,24 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from grader.cli import nbgrader, options
+from grader.cli import options
+
+if TYPE_CHECKING:
+    from grader.courses.protocol import Finding
 
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def init(folder: Path) -> None:
     """Make a working starter course in FOLDER."""
-    from grader.courses.native import scaffold
+    from grader.courses import authoring
 
-    scaffold.init(folder)
-    click.echo(f"Made a course with one problem, {scaffold.FIRST_PROBLEM}. Next:")
+    authoring.scaffold.init(folder)
+    click.echo(f"Made a course with one problem, {authoring.scaffold.FIRST_PROBLEM}. Next:")
     click.echo(f"  cd {folder}\n  grader validate\n  grader build")
 
 
@@ -23,10 +27,9 @@ def init(folder: Path) -> None:
 @click.argument("problem_id", metavar="ID")
 def new(problem_id: str) -> None:
     """Start a problem from a working example."""
-    from grader.courses.native import scaffold
-    from grader.courses.native.course import Course
+    from grader.courses import authoring
 
-    folder = scaffold.new(Course(options.course_root()), problem_id)
+    folder = authoring.scaffold.new(authoring.NativeCourse(options.course_root()), problem_id)
     click.echo(f"Made {options.shown(folder)}. Edit it with this running:")
     click.echo(f"  grader validate --watch {problem_id}")
 
@@ -37,19 +40,18 @@ def new(problem_id: str) -> None:
 @options.no_sandbox
 def build(assignments: tuple[str, ...], only_check: bool, no_sandbox: bool) -> None:
     """Write student_template/ and reference/."""
-    from grader.courses.native import build as building
-    from grader.courses.native.course import Course
+    from grader.courses import authoring
 
-    course = Course(options.course_root())
+    course = authoring.NativeCourse(options.course_root())
     if only_check:
-        stale = building.stale(course, assignments)
+        stale = authoring.stale(course, assignments)
         for path in stale:
             click.echo(f"{options.shown(path)} is missing or stale. Run `grader build`.")
         if stale:
             raise SystemExit(1)
         click.echo("The notebooks are up to date.")
         return
-    for path in building.build(course, assignments, not no_sandbox):
+    for path in authoring.build(course, assignments, not no_sandbox):
         click.echo(f"Wrote {options.shown(path)}")
 
 
@@ -63,15 +65,14 @@ def release(
     assignment: str, output: Path | None, student: str | None, roster: Path | None, no_sandbox: bool
 ) -> None:
     """Write the one file that students get."""
-    from grader.courses.native import build as building
-    from grader.courses.native.course import Course
+    from grader.courses import authoring
     from grader.lms.roster import read_roster
 
     if roster and (student or output):
         raise click.UsageError("--roster goes with neither --student nor --output.")
     students = [person.id for person in read_roster(roster)] if roster else [student]
-    course = Course(options.course_root())
-    for path in building.release(course, assignment, students, output, not no_sandbox):
+    course = authoring.NativeCourse(options.course_root())
+    for path in authoring.release(course, assignment, students, output, not no_sandbox):
         click.echo(f"Wrote {options.shown(path)}")
 
 
@@ -95,32 +96,32 @@ def validate(
     no_sandbox: bool,
 ) -> None:
     """Prove that right answers pass and wrong ones fail."""
-    from grader.courses.native import validate as validating
-    from grader.courses.native.course import is_nbgrader_course
+    from grader.courses.protocol import Depth, Finding
 
-    root, depth = options.course_root(), validating.Depth(seeds, variants, mutation)
+    course, depth = options.course(), Depth(seeds, variants, mutation)
     if watch:
         from grader.cli.watch import watch_problem
 
-        if len(ids) != 1 or is_nbgrader_course(root):
+        if len(ids) != 1 or not course.has_problem_folders:
             raise click.UsageError("--watch takes the ID of one problem folder.")
-        for complaints in watch_problem(root, ids[0], depth, not no_sandbox):
-            show_verdicts([(ids[0], complaints)])
-    elif is_nbgrader_course(root):
-        if not show_verdicts(nbgrader.verdicts(root, ids, mutation, not no_sandbox)):
-            raise SystemExit(1)
-    elif not show_verdicts(validating.validate(root, ids, depth, not no_sandbox, jobs)):
+        for complaints in watch_problem(course.root, ids[0], depth, not no_sandbox):
+            show_findings([(ids[0], [Finding(complaint) for complaint in complaints])])
+    elif not show_findings(course.validate(ids, depth, not no_sandbox, jobs)):
         raise SystemExit(1)
 
 
-def show_verdicts(verdicts: Iterable[tuple[str, list[str]]]) -> bool:
+def show_findings(validated: Iterable[tuple[str, list["Finding"]]]) -> bool:
     passed = failed = 0
-    for name, complaints in verdicts:
-        word, colour = ("FAIL", "red") if complaints else ("ok  ", "green")
-        click.echo(f"{click.style(word, fg=colour)} {name}")
-        for complaint in complaints:
-            click.echo("     * " + complaint.replace("\n", "\n       "))
-        passed, failed = passed + (not complaints), failed + bool(complaints)
+    for name, findings in validated:
+        if any(finding.fails for finding in findings):
+            click.echo(f"{click.style('FAIL', fg='red')} {name}")
+            failed += 1
+        else:
+            click.echo(f"{click.style('ok  ', fg='green')} {name}")
+            passed += 1
+        for finding in sorted(findings, key=lambda finding: not finding.fails):
+            bullet = "*" if finding.fails else "-"
+            click.echo(f"     {bullet} " + finding.text.replace("\n", "\n       "))
     click.echo(f"{passed} valid, {failed} to fix")
     return not failed
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
+    from grader.courses.protocol import Course
     from grader.gradebook.book import Gradebook
     from grader.gradebook.grades import Grades
 
@@ -22,10 +23,14 @@ gradebook = click.option(
 )
 
 
-def course_root() -> Path:
-    from grader.courses.native.course import find_root
+def course() -> "Course":
+    from grader.courses import open_course
 
-    return find_root(Path.cwd())
+    return open_course(Path.cwd())
+
+
+def course_root() -> Path:
+    return course().root
 
 
 def open_book(root: Path, path: Path | None) -> "Gradebook":

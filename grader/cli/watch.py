@@ -9,9 +9,9 @@ import watchfiles
 from rich.console import Console
 from rich.markdown import Markdown
 
+from grader.courses.authoring import look_over
 from grader.courses.isolation import authoring_launcher
-from grader.courses.native.preview import look_over
-from grader.courses.native.validate import Depth
+from grader.courses.protocol import Depth
 from grader.errors import GraderError, WrongCall
 
 

@@ -51,6 +51,7 @@ class Course(ABC):
     settings_file = Path("course.toml")
     # Whether a command that only reads grades can afford to call `assignment`.
     is_quick_to_read = True
+    has_problem_folders = False  # If it has, `grader.courses.authoring` works on it.
 
     def __init__(self, root: Path) -> None:
         self.root = root

@@ -47,6 +47,7 @@ def settings_of(root: Path) -> Settings:
 
 class Course(protocol.Course):
     settings_file = SETTINGS
+    has_problem_folders = True
 
     def __init__(self, root: Path) -> None:
         if not self.is_declared_in(root):
