@@ -24,27 +24,27 @@ def export(
 ) -> None:
     """Write the grades, or fill in the gradebook that your LMS exported, and the feedback pages."""
     from grader.feedback.text import printable
-    from grader.grading.records import behind_the_course, caveats
+    from grader.grading.records import present_parts
     from grader.reports import export as exporting
 
     if column and not into:
         raise click.UsageError("--column names a column of the file after --into. Add that file.")
     grades = options.open_grades(assignment, gradebook)
-    notes = []
-    if into:
-        filled = exporting.fill_in(grades, into, output, column)
-        click.echo(printable(f"Filled in {filled.filled} scores under {filled.column!r}"))
-        notes += [f"Left as it was: {'; '.join(filled.blank)}"] if filled.blank else []
-        notes += [f"Not matched: {', '.join(filled.unmatched)}"] if filled.unmatched else []
-        notes += filled.notes
-    else:
-        exporting.export(grades, output)
-    notes += [*caveats(grades), *behind_the_course(options.course_root(), grades)]
-    for note in [*notes, f"Wrote {options.shown(output)}"]:
-        click.echo(printable(note))
+    present = present_parts(options.course_root(), assignment)
+    exported = exporting.export(grades, present, output, into=into, column=column)
+    lines = []
+    if filled := exported.filled:
+        lines.append(f"Filled in {filled.filled} scores under {filled.column!r}")
+        if filled.blank:
+            lines.append(f"Left as it was: {'; '.join(filled.blank)}")
+        if filled.unmatched:
+            lines.append(f"Not matched: {', '.join(filled.unmatched)}")
+        lines += filled.notes
+    for line in [*lines, *exported.caveats, f"Wrote {options.shown(output)}"]:
+        click.echo(printable(line))
     if not no_feedback:
         reports.write_feedback(grades)
-    if into and filled.unmatched:
+    if filled and filled.unmatched:
         raise SystemExit(1)
 
 
@@ -75,7 +75,7 @@ def show(assignment: str, student: str, runs: bool, gradebook: Path | None) -> N
     total = grade.error or f"{points(grade.score)} of {points(grade.max_score)}"
     click.echo(printable("; ".join([f"{grade.student}: {total}", *map(str, grade.flags)])))
     for attempt in grades.book.attempts(assignment, grade.student) if runs else ():
-        counts = ", which counts" * (attempt == grade.submission)
+        counts = ", which counts" if attempt == grade.submission else ""
         received = f"{attempt.received_at:%Y-%m-%d %H:%M} UTC"
         click.echo(printable(f"{attempt.origin or attempt.filename}, stored {received}{counts}"))
         for at, versions, parts in grades.book.runs(attempt.id):

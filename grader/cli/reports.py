@@ -20,6 +20,8 @@ def report(assignment: str, gradebook: Path | None) -> None:
     """Write the feedback pages, the class report and the report of similar code."""
     from grader.courses.native.course import is_nbgrader_course
     from grader.feedback.text import printable
+    from grader.grading.records import open_assignment
+    from grader.notes.wording import counted
     from grader.reports import writing as reports
 
     root, grades = options.course_root(), options.open_grades(assignment, gradebook)
@@ -30,18 +32,19 @@ def report(assignment: str, gradebook: Path | None) -> None:
     for id_, group in sorted(groups, key=lambda pair: -len(pair[1].students))[:_MOST_LISTED]:
         if (count := len(group.students)) > 1:
             click.echo(f"  {id_} group {group.id}: {count} students are wrong alike, with no hint")
-    path, similar = reports.write_similarity(root, grades)
-    count = len(similar.pairs)
-    click.echo(f"Wrote {options.shown(path)}: {count or 'no'} pair{'s' * (count != 1)} to look at")
+    path, similar = reports.write_similarity(grades, open_assignment(root, assignment).boilerplate)
+    pairs = counted(len(similar.pairs), "pair") if similar.pairs else "no pairs"
+    click.echo(f"Wrote {options.shown(path)}: {pairs} to look at")
     for pair in similar.pairs[:_MOST_LISTED]:
         click.echo(printable(f"  {similar.people[pair.first]} and {similar.people[pair.second]}"))
 
 
 def write_feedback(grades: "Grades") -> None:
+    from grader.notes.wording import counted
     from grader.reports import writing as reports
 
     written = reports.write_feedback(grades)
-    pages = f"{written.pages} feedback page{'s' * (written.pages != 1)}"
+    pages = counted(written.pages, "feedback page")
     click.echo(f"Wrote {pages} in {options.shown(written.folder)}")
     if written.packed:
         click.echo(f"Packed {written.packed} for your LMS in {options.shown(written.archive)}")
@@ -68,6 +71,7 @@ def adopt(
     from grader.courses.native.adopt import Adoption
     from grader.courses.native.adopt import adopt as run
     from grader.feedback.text import printable
+    from grader.notes.wording import counted
 
     root, grades = options.course_root(), options.open_grades(assignment, gradebook)
     adoption = Adoption(problem, group, name or f"mistake_{group}", hint, not no_sandbox)
@@ -75,6 +79,6 @@ def adopt(
     click.echo(printable(path.read_text(encoding="utf-8")))
     click.echo(f"Wrote {options.shown(path)}. It is a student's code: read it before you commit.")
     click.echo(
-        f"`grader grade {assignment}` gives the hint to {reached} student{'s' * (reached != 1)}, "
+        f"`grader grade {assignment}` gives the hint to {counted(reached, 'student')}, "
         "and `grader build` puts it in the self-check."
     )

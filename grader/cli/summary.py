@@ -1,23 +1,26 @@
 """The progress bar of a grading run, and the table and notes that end it."""
 
 import shutil
+import statistics
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
 
 from grader.feedback.text import printable
-from grader.gradebook.grades import Grade
+from grader.gradebook.grades import Grade, ProblemGrade
 from grader.grading.grade import Outcome, Progress
+from grader.notes import Note, sentences
+from grader.notes.wording import counted
 from grader.results import points
 
 _MOST_ROWS = 400
 _MOST_NOTES = 60
 _COLOURS = {"passed": "green", "partial": "yellow", "needs-review": "cyan", "unanswered": None}
 _SIGNS = {"passed": "+", "partial": "~", "needs-review": "?", "unanswered": "."}
-_KEY = "(+ passed, ~ partly, x wrong, . unanswered, ? to mark by hand)"
+_LEGEND = "(+ passed, ~ partly, x wrong, . unanswered, ? to mark by hand)"
 
 
 @contextmanager
@@ -40,76 +43,123 @@ def progress_bar() -> Iterator[Progress]:
 
 def show(outcome: Outcome) -> bool:
     """Prints the scores and what needs attention. Returns whether every submission has a score."""
-    grades = outcome.grades
-    ids = [part.id for part in grades.parts]
-    headings = [id_.removeprefix(f"{grades.assignment}.") for id_ in ids]
-    widths = [max(len(heading), 4) for heading in headings]
-    name_width = min(24, max(7, *map(len, outcome.students), 0))
-    room = max(shutil.get_terminal_size().columns, 80) - name_width - 8
-    if narrow := sum(widths) + len(widths) > room:  # A sign for each problem; the CSV has scores.
-        ids = ids if 2 * len(ids) <= room else []
-        widths = [1] * len(ids)
-        headings = [f"{headings[0]} to {headings[-1]}".ljust(2 * len(ids) - 1)] if ids else []
-    lines = [_line("student", name_width, list(map(str.rjust, headings, widths)), "total")]
-    scores, urgent, notes, to_review = [], [], [], Counter[str]()
+    table = _Table(outcome)
+    attention = _Attention()
+    scores = []
     for grade in outcome.rows():
-        who = printable(" ".join(grade.student.split()))
-        if grade.submission and len(lines) <= _MOST_ROWS:
-            cells = [_cell(grade, id_, width) for id_, width in zip(ids, widths, strict=True)]
-            lines.append(_line(who, name_width, cells, points(grade.score)))
+        attention.add(grade)
+        if grade.submission:
+            table.add(grade)
         if grade.score is not None:
             scores.append(grade.score)
-        elif grade.submission:
-            urgent.append(f"{who}: no score: {grade.error}")
-        else:
-            notes.append(f"{who}: {grade.error}")
-        notes += [f"{who}: {'; '.join(map(str, grade.flags))}"] if grade.flags else []
-        to_review.update(grade.to_review)
-    if len(outcome.students) > _MOST_ROWS:
-        lines.append(f"... and {len(outcome.students) - _MOST_ROWS} more")
-    click.echo("\n".join([*lines, _KEY] if narrow and ids else lines))
+    click.echo("\n".join(table.lines()))
 
-    count, mean = len(outcome.students), sum(scores) / len(scores) if scores else None
-    reused = (
-        f", {count - outcome.judged} not judged again"
-        if count > outcome.judged + len(urgent)
-        else ""
-    )
-    click.echo(f"\n{count} submission{'s' * (count != 1)}{reused}; ", nl=False)
-    click.echo(f"mean {points(mean)} of {points(grades.max_score)}")
+    count = len(outcome.students)
+    submissions = counted(count, "submission")
+    if len(scores) > outcome.judged:
+        submissions += f", {count - outcome.judged} not judged again"
+    mean = statistics.fmean(scores) if scores else None
+    click.echo(f"\n{submissions}; mean {points(mean)} of {points(outcome.grades.max_score)}")
     moved = [f"{who}: {points(old)} to {points(new)}" for who, (old, new) in outcome.moved.items()]
     _section("Scores that moved", moved)
-    waiting = [
-        f"{id_}: {n} to mark by hand (`grader serve`, `grader mark`)"
-        for id_, n in to_review.items()
-    ]
-    _section("Needs attention", [*_merged(urgent), *waiting, *notes])
-    return not urgent
+    _section("Needs attention", attention.lines())
+    return not attention.unscored
 
 
-def _line(who: str, width: int, cells: list[str], total: str) -> str:
-    return " ".join([who.ljust(width), *cells, total.rjust(6)])
+class _Table:
+    """Students by problems. In a narrow terminal a sign stands for each score."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self._problems = [part.id for part in outcome.grades.parts]
+        prefix = f"{outcome.grades.assignment}."
+        headings = [id_.removeprefix(prefix).rjust(4) for id_ in self._problems]
+        self._widths = [len(heading) for heading in headings]
+        longest_id = max(map(len, outcome.students), default=0)
+        self._name_width = min(max(longest_id, len("student")), 24)
+        room = max(shutil.get_terminal_size().columns, 80) - self._name_width - 8
+        self._uses_signs = False
+        if 2 * len(headings) > room:  # Not even signs fit, so only the totals are shown.
+            self._problems, self._widths, headings = [], [], []
+        elif sum(self._widths) + len(headings) > room:
+            self._uses_signs, self._widths = True, [1] * len(headings)
+            span = f"{headings[0].strip()} to {headings[-1].strip()}"
+            headings = [span.ljust(2 * len(headings) - 1)]
+        self._header = self._line("student", headings, "total")
+        self._rows: list[str] = []
+        self._left_out = 0
+
+    def add(self, grade: Grade) -> None:
+        if len(self._rows) == _MOST_ROWS:
+            self._left_out += 1
+            return
+        columns = zip(self._problems, self._widths, strict=True)
+        cells = [self._cell(grade.problems.get(id_), width) for id_, width in columns]
+        self._rows.append(self._line(_who(grade), cells, points(grade.score)))
+
+    def lines(self) -> Iterator[str]:
+        yield self._header
+        yield from self._rows
+        if self._left_out:
+            yield f"... and {self._left_out} more"
+        if self._uses_signs:
+            yield _LEGEND
+
+    def _line(self, who: str, cells: list[str], total: str) -> str:
+        return " ".join([who.ljust(self._name_width), *cells, total.rjust(6)])
+
+    def _cell(self, problem: ProblemGrade | None, width: int) -> str:
+        if problem is None:
+            return points(None).rjust(width)
+        if self._uses_signs:
+            text = _SIGNS.get(problem.status, "x")
+        elif problem.status == "needs-review":
+            text = f"{points(problem.score)}?"
+        else:
+            text = points(problem.score)
+        return click.style(text.rjust(width), fg=_COLOURS.get(problem.status, "red"))
 
 
-def _cell(grade: Grade, problem: str, width: int) -> str:
-    each = grade.problems.get(problem)
-    if each is None:
-        return points(None).rjust(width)
-    text = points(each.score) + "?" * (each.status == "needs-review")
-    text = text if width > 1 else _SIGNS.get(each.status, "x")
-    return click.style(text.rjust(width), fg=_COLOURS.get(each.status, "red"))
+class _Attention:
+    """What the instructor should look into, with the most urgent first."""
+
+    def __init__(self) -> None:
+        self.unscored: dict[Note, list[str]] = defaultdict(list)  # Students, by reason.
+        self._to_mark = Counter[str]()
+        self._flags: list[str] = []
+
+    def add(self, grade: Grade) -> None:
+        if grade.error and grade.submission:
+            self.unscored[grade.error].append(_who(grade))
+        elif grade.error:
+            self._flags.append(f"{_who(grade)}: {grade.error}")
+        if grade.flags:
+            self._flags.append(f"{_who(grade)}: {'; '.join(sentences(grade.flags))}")
+        self._to_mark.update(grade.to_review)
+
+    def lines(self) -> list[str]:
+        common, single = [], []
+        for reason, students in self.unscored.items():
+            # A fault that leaves much of the class without a score is told once.
+            if len(students) > (1 if reason.fault == "grader" else 3):
+                common.append(f"{len(students)} submissions: no score: {reason}")
+            else:
+                single += [f"{who}: no score: {reason}" for who in students]
+        to_mark = [
+            f"{id_}: {count} to mark by hand (`grader serve`, `grader mark`)"
+            for id_, count in self._to_mark.items()
+        ]
+        return [*common, *single, *to_mark, *self._flags]
 
 
-def _merged(urgent: list[str]) -> list[str]:
-    """A fault that leaves a whole class unscored is told once."""
-    reasons = Counter(line.partition(": ")[2] for line in urgent)
-    common = {why: n for why, n in reasons.items() if n > (1 if "fault of" in why else 3)}
-    rest = [line for line in urgent if line.partition(": ")[2] not in common]
-    return [f"{n} submissions: {why}" for why, n in common.items()] + rest
+def _who(grade: Grade) -> str:
+    return printable(" ".join(grade.student.split()))
 
 
 def _section(title: str, lines: list[str]) -> None:
-    if lines:
-        more = [f"... and {len(lines) - _MOST_NOTES} more, in the CSV"] * (len(lines) > _MOST_NOTES)
-        body = "\n".join(f"  {line}" for line in [*lines[:_MOST_NOTES], *more])
-        click.echo(f"\n{click.style(title, bold=True)}\n{printable(body)}")
+    if not lines:
+        return
+    shown = lines[:_MOST_NOTES]
+    if len(lines) > _MOST_NOTES:
+        shown.append(f"... and {len(lines) - _MOST_NOTES} more, in the CSV")
+    body = "\n".join(f"  {line}" for line in shown)
+    click.echo(f"\n{click.style(title, bold=True)}\n{printable(body)}")

@@ -46,9 +46,9 @@ class Answer:
     @property
     def changed(self) -> bool:
         """Whether its score by hand was given to an earlier answer."""
-        mark = self.mark
-        scored = mark is not None and mark.score is not None
-        return bool(mark and scored and mark.answer != answer_digest(self.problem.result))
+        if self.mark is None or self.mark.score is None:
+            return False
+        return self.mark.answer != answer_digest(self.problem.result)
 
     @property
     def waiting(self) -> bool:
@@ -58,13 +58,16 @@ class Answer:
 
     @property
     def ticket(self) -> str:
-        """What the marker saw. It names no student, since names may be hidden."""
+        """Says which answer and which mark a form showed, so that a later change is noticed.
+
+        It names no student, since the marker may have hidden names.
+        """
         version = self.mark.version if self.mark else 0
         return f"{self.submission}:{answer_digest(self.problem.result)}:{version}"
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Decision:
     """What a marker decides. With no score, the automatic one stands."""
 
     marker: str
@@ -86,7 +89,8 @@ def queue(grades: Grades, being_graded: set[int]) -> Queue:
     found = Queue(Counter(), [], [], [])
     asked: dict[str, list[appeals.Appeal]] = defaultdict(list)
     for appeal in appeals.appeals(book, grades.assignment):
-        asked[appeal.student] += [appeal] if appeal.reply is None else []
+        if appeal.reply is None:
+            asked[appeal.student].append(appeal)
     for grade in map(grades.of, book.students(grades.assignment)):
         for part, problem in grade.problems.items():
             if problem.weight and (problem.marks or problem.status == "needs-review"):
@@ -102,7 +106,9 @@ def queue(grades: Grades, being_graded: set[int]) -> Queue:
 def _waiting_checks(grade: Grade, problem: ProblemGrade) -> list[str]:
     checks = problem.result.checks if problem.result else ()
     waiting = [check.name for check in checks if Answer(grade, problem, check).waiting]
-    return waiting or [WHOLE] * Answer(grade, problem, None).waiting
+    if not waiting and Answer(grade, problem, None).waiting:
+        return [WHOLE]
+    return waiting
 
 
 def answer_of(grades: Grades, grade: Grade, part: str, check: str) -> Answer | None:
@@ -131,16 +137,19 @@ def alike(every: Iterable[Answer]) -> list[list[Answer]]:
     groups: dict[object, list[Answer]] = defaultdict(list)
     for answer in every:
         mark = answer.mark and (answer.mark.score, answer.mark.comment)
-        groups[_essence(answer), answer.score, answer.waiting, mark].append(answer)
+        groups[_likeness(answer), answer.score, answer.waiting, mark].append(answer)
     return sorted(groups.values(), key=lambda group: (_is_right(group[0]), -len(group)))
 
 
 def position(groups: Sequence[Sequence[Answer]], submission: int | None, waiting: bool) -> int:
     """Which group holds this submission. With `waiting`, the first from there on that waits."""
-    holding = (n for n, group in enumerate(groups) for a in group if a.submission == submission)
-    start = next(holding, 0)
-    onward = [*range(start, len(groups)), *range(start)]
-    return next((n for n in onward if waiting and groups[n][0].waiting), start)
+    places = {each.submission: index for index, group in enumerate(groups) for each in group}
+    start = places.get(submission or 0, 0)
+    if waiting:
+        for index in [*range(start, len(groups)), *range(start)]:
+            if groups[index][0].waiting:
+                return index
+    return start
 
 
 def _is_right(answer: Answer) -> bool:
@@ -148,7 +157,8 @@ def _is_right(answer: Answer) -> bool:
     return judged is not None and judged.status == "passed"
 
 
-def _essence(answer: Answer) -> object:
+def _likeness(answer: Answer) -> object:
+    """Equal for answers that can share a mark. A submission's id keeps an answer on its own."""
     result = answer.problem.result
     if result is None or result.fault:
         return answer.submission
@@ -162,24 +172,25 @@ def _essence(answer: Answer) -> object:
         return statuses, written
     # The same code can be undecided for different reasons, as with a student's own numbers.
     undecided = tuple(c.detail for c in checks if c.status == "needs-review" and not c.written)
-    behaviour = (not undecided and result.behaviour) or result.code or answer.submission
-    return statuses, written, undecided, behaviour
+    if result.behaviour and not undecided:
+        return statuses, written, result.behaviour
+    return statuses, written, undecided, result.code or answer.submission
 
 
 def mark_answers(
-    grades: Grades, part: str, check: str, tickets: Sequence[str], verdict: Verdict
+    grades: Grades, part: str, check: str, tickets: Sequence[str], decision: Decision
 ) -> None:
     """Marks all of them, or none if one has changed since its ticket was made."""
     if not tickets:
         raise GraderError("Tick at least one answer to mark.")
-    if len(verdict.comment) > appeals.LONGEST_TEXT:
+    if len(decision.comment) > appeals.LONGEST_TEXT:
         raise GraderError(f"A comment has at most {appeals.LONGEST_TEXT} characters.")
     with grades.book.writing():
         for ticket in dict.fromkeys(tickets):
             answer = _as_seen(grades, part, check, ticket)
             place = Place(grades.assignment, answer.grade.student, part, check)
-            score = _score(answer, verdict)
-            set_mark(grades.book, place, score, verdict.comment, verdict.marker, verdict.met)
+            score = _score(answer, decision)
+            set_mark(grades.book, place, score, decision.comment, decision.marker, decision.met)
 
 
 def _as_seen(grades: Grades, part: str, check: str, ticket: str) -> Answer:
@@ -199,17 +210,17 @@ def _as_seen(grades: Grades, part: str, check: str, ticket: str) -> Answer:
     return answer
 
 
-def _score(answer: Answer, verdict: Verdict) -> float | None:
-    score, rubric = verdict.score, dict(answer.check.rubric if answer.check else ())
-    if not rubric.keys() >= set(verdict.met):
+def _score(answer: Answer, decision: Decision) -> float | None:
+    score, rubric = decision.score, dict(answer.check.rubric if answer.check else ())
+    if not rubric.keys() >= set(decision.met):
         raise Conflict("The rubric has changed since you opened this answer. Nothing was saved.")
-    if score is None and verdict.met:
-        score = sum(rubric[line] for line in set(verdict.met))
-    if score is None and not verdict.comment and answer.mark is None:
+    if score is None and decision.met:
+        score = sum(rubric[line] for line in set(decision.met))
+    if score is None and not decision.comment and answer.mark is None:
         raise GraderError("Give a score or a comment.")
     judged = answer.check or answer.problem.result
     overrides = judged is None or judged.status != "needs-review"
-    if score is not None and overrides and not verdict.comment:
+    if score is not None and overrides and not decision.comment:
         raise GraderError("Give a reason for changing the score. The student reads it.")
     full = score is not None and abs(score - answer.max_score) <= _ROUNDING
     return answer.max_score if full else score

@@ -1,7 +1,6 @@
 """Reads an assignment's grades under the course's present rules and roster."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
 from grader.courses.native.course import Course, is_nbgrader_course, settings_of
@@ -9,8 +8,8 @@ from grader.courses.protocol import Assignment
 from grader.errors import GraderError, WrongCall
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades
-from grader.lms.choice import listing
-from grader.lms.roster import Person, RosterIndex, id_key, read_roster
+from grader.lms.roster import Person, RosterIndex, read_roster
+from grader.results import Part
 from grader.settings import Rules, Settings
 
 
@@ -53,21 +52,14 @@ def open_assignment(root: Path, name: str) -> Assignment:
     return Recipe(str(root), name, isolation_for(root, not why_no_sandbox())).open()
 
 
-def behind_the_course(root: Path, grades: Grades) -> Iterator[str]:
-    """A caveat for scores that were judged before a problem changed."""
-    book, name = grades.book, grades.assignment
+def present_parts(root: Path, assignment: str) -> Sequence[Part]:
+    """The problems as the course now has them, to tell which stored scores are outdated."""
     if is_nbgrader_course(root):  # Reading one takes seconds.
-        return
+        return ()
     try:
-        digests = {part.id: part.digest for part in open_assignment(root, name).parts}
+        return open_assignment(root, assignment).parts
     except GraderError:  # The grades outlast the problems.
-        return
-    counted = filter(None, (book.counted(name, student) for student in book.students(name)))
-    if behind := sum(book.judged_on_others(each.id, digests) for each in counted):
-        yield (
-            f"Scores that rest on other checks or limits than the course now has: {behind}. "
-            f"`grader grade {name}` brings them up to date."
-        )
+        return ()
 
 
 def find_grade(grades: Grades, who: str) -> Grade:
@@ -81,37 +73,3 @@ def find_grade(grades: Grades, who: str) -> Grade:
     if match.person is None:
         raise WrongCall(f"{who} has no submission for {grades.assignment}.")
     return grades.of(match.person.id)
-
-
-def caveats(grades: Grades) -> Iterator[str]:
-    """What to know before these grades go to the students."""
-    rules = grades.rules
-    unscored, waiting, undated, known = [], 0, 0, set[str]()
-    by_person: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for grade in grades:
-        ids = [grade.student, *grade.aliases]
-        known.update(map(id_key, ids))
-        if submission := grade.submission:
-            unscored += [grade.student] if grade.score is None else []
-            by_person[grade.aliases].append(grade.student)
-            waiting += bool(grade.to_review)
-            on_time = submission.lms == "Canvas" and not submission.late
-            undated += not on_time and grades.handed_in(submission, ids) is None
-    if unscored:
-        yield f"No score: {listing(unscored)}. `grader show` gives the reason."
-    for aliases, students in by_person.items():
-        if aliases and len(students) > 1:
-            yield (
-                f"The submissions {listing(students)} are all {aliases[0]}'s, by the roster. "
-                "Take all but one off with `grader forget`."
-            )
-    if waiting:
-        yield f"Scores that leave out answers still to be marked by hand: {waiting}."
-    if undated and rules.due and rules.late_penalty_per_day:
-        yield (
-            f"Submissions that came with no time, and so have no late penalty: {undated}. "
-            "Give the times of the late ones under `handed_in` in course.toml."
-        )
-    for rule, times in (("extensions", rules.extensions), ("handed_in", rules.handed_in)):
-        if strangers := [who for who in times if id_key(who) not in known]:
-            yield f"course.toml: `{rule}` names {listing(strangers)}, but nobody has that id."

@@ -60,9 +60,9 @@ def fill(
         scale = maximum / score.max_points if maximum and score.max_points else 1
         values[row] = round(score.points * scale, 2)
     if unmatched and not any(person.name for person in people.values()):
-        notes.append(f"{into} has no names to match by. Export it again with names.")
+        notes.append(f"{into.name} has no names to match by. Export it again with names.")
     if not maximum:
-        notes.append(f"{into} gives no points for {header!r}, so the scores are not scaled.")
+        notes.append(f"{into.name} gives no points for {header!r}, so the scores are not scaled.")
     if replaced := sum(table.cell(row, target.index)[:1].isdigit() for row in values):
         notes.append(f"Grades that the column already held, and that were replaced: {replaced}.")
     changes = {(row, target.index): value for row, value in values.items()}

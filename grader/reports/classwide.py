@@ -61,7 +61,8 @@ class ProblemReport:
                 group.check, group.code = check, result.code
         if not unnamed and not result.hints:
             statuses = {check.status for check in result.checks}
-            self.ungrouped += not statuses.isdisjoint(("failed", "error", "timeout"))
+            if statuses & {"failed", "error", "timeout"}:
+                self.ungrouped += 1
 
 
 @dataclass(frozen=True)
@@ -93,11 +94,20 @@ def class_report(grades: Grades) -> ClassReport:
             unscored[grade.student] = str(grade.error or "")
         else:
             absent.append(grade.name or grade.student)
-        to_review += bool(grade.to_review)
+        if grade.to_review:
+            to_review += 1
         for id_, graded in grade.problems.items():
             problems[id_].add(grade.student, graded)
-    about = (grades.assignment, grades.title, grades.max_score)
-    return ClassReport(*about, scores, unscored, absent, to_review, problems)
+    return ClassReport(
+        assignment=grades.assignment,
+        title=grades.title,
+        max_score=grades.max_score,
+        scores=scores,
+        unscored=unscored,
+        absent=absent,
+        to_review=to_review,
+        problems=problems,
+    )
 
 
 def class_fragment(report: ClassReport, *, adoptable: bool = True) -> Markup:

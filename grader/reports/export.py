@@ -1,29 +1,60 @@
 """Writes grades as JSON, as a table, or into the gradebook that an LMS exported."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from grader import files
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
+from grader.lms.fill import Filled, Score, fill
 from grader.lms.tables import write_table
 from grader.notes import sentence, sentences
-
-if TYPE_CHECKING:
-    from grader.lms.fill import Filled
+from grader.reports.caveats import caveats
+from grader.results import Part
 
 JSON_FORMAT = 1
 
 
+@dataclass(frozen=True)
+class Exported:
+    caveats: list[str]
+    filled: Filled | None = None  # Only for an LMS's gradebook.
+
+
+def export(
+    grades: Grades,
+    present: Sequence[Part],
+    output: Path,
+    *,
+    into: Path | None = None,
+    column: str | None = None,
+) -> Exported:
+    """Writes a new table or JSON file or, with `into`, a filled-in copy of an LMS's gradebook.
+
+    `present` holds the problems as the course now has them.
+    """
+    filled = None
+    if into:
+        filled = _fill_in(grades, into, output, column)
+    elif output.suffix.lower() == ".json":
+        write_json(output, grades, (grade for grade in grades if grade.submission))
+    else:
+        write_scores(output, grades, grades)
+    return Exported(caveats(grades, present), filled)
+
+
 def write_json(path: Path, grades: Grades, rows: Iterable[Grade]) -> None:
-    head = {"format": JSON_FORMAT, "assignment": grades.assignment}
+    name = msgspec.json.encode(grades.assignment)
     reveal = grades.deadline_passed
     with files.replacing(path) as file:
-        file.write(msgspec.json.encode(head)[:-1] + b',"submissions":[')
-        for index, grade in enumerate(rows):
-            file.write(b",\n"[not index :] + msgspec.json.encode(_entry(grade, reveal)))
+        file.write(b'{"format":%d,"assignment":%b,"submissions":[' % (JSON_FORMAT, name))
+        separator = b"\n"
+        for grade in rows:  # One at a time, so that a large class needs no memory.
+            file.write(separator + msgspec.json.encode(_entry(grade, reveal)))
+            separator = b",\n"
         file.write(b"\n]}\n")
 
 
@@ -68,16 +99,7 @@ def write_scores(path: Path, grades: Grades, rows: Iterable[Grade]) -> None:
     write_table(path, header, cells())
 
 
-def export(grades: Grades, output: Path) -> None:
-    if output.suffix.lower() == ".json":
-        write_json(output, grades, (grade for grade in grades if grade.submission))
-    else:
-        write_scores(output, grades, grades)
-
-
-def fill_in(grades: Grades, into: Path, output: Path, column: str | None = None) -> "Filled":
-    from grader.lms.fill import Score, fill
-
+def _fill_in(grades: Grades, into: Path, output: Path, column: str | None) -> Filled:
     scores = [
         Score(grade.student, _name_in_lms(grade), grade.aliases, grade.score, grade.max_score)
         for grade in grades
@@ -89,4 +111,6 @@ def fill_in(grades: Grades, into: Path, output: Path, column: str | None = None)
 def _name_in_lms(grade: Grade) -> str:
     """A Moodle team's number may be a student's too, so the roster's name could be wrong."""
     submission = grade.submission
-    return (submission.name if submission and submission.lms == "Moodle" else "") or grade.name
+    if submission and submission.lms == "Moodle" and submission.name:
+        return submission.name
+    return grade.name

@@ -31,7 +31,7 @@ _SIZES = ("linethickness", "lspace", "maxsize", "minsize", "rspace", "width")
 _MODEST = re.compile(r"-?\d(?:\.\d*)?(?:em|ex|pt|px)?")
 
 
-def render_markdown(text: str, emphasis: bool = True) -> Markup:
+def render_markdown(text: str, *, emphasis: bool = True) -> Markup:
     text = text.encode(errors="replace").decode()  # JSON can carry half of a surrogate pair.
     images: dict[str, str] = {}
 
@@ -52,7 +52,8 @@ def render_markdown(text: str, emphasis: bool = True) -> Markup:
 def _parser(emphasis: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.disable(["html_block", "reference"])  # One long reference can be cited many times.
-    parser.disable([] if emphasis else ["emphasis"])
+    if not emphasis:
+        parser.disable("emphasis")
     parser.use(
         dollarmath_plugin,
         allow_labels=False,
@@ -102,5 +103,8 @@ def _cleaner() -> nh3.Cleaner:
 def _harmless(tag: str, attribute: str, value: str) -> str | None:
     if attribute == "href":
         return value if _LINK.match(value) else None
-    pattern = _IMAGE if attribute == "src" else _MODEST if attribute in _SIZES else None
-    return value if pattern is None or pattern.fullmatch(value) else None
+    if attribute == "src":
+        return value if _IMAGE.fullmatch(value) else None
+    if attribute in _SIZES:
+        return value if _MODEST.fullmatch(value) else None
+    return value

@@ -82,13 +82,14 @@ def _space(row: Element) -> None:
         text = base.text or ""
         if _is_function(item):
             base.attrib |= {"lspace": "0", "rspace": "0"}
-            leads = before is not None and not _is_operator(before) and not _is_function(before)
-            trails = after is not None and (_is_function(after) or not _is_fence(after))
-            thin = [Element("mspace", width=_THIN)]
-            spaced += [*thin * leads, item, *thin * trails]
+            if before is not None and not _is_operator(before) and not _is_function(before):
+                spaced.append(Element("mspace", width=_THIN))
+            spaced.append(item)
+            if after is not None and (_is_function(after) or not _is_fence(after)):
+                spaced.append(Element("mspace", width=_THIN))
             continue
-        signs = text in ("−", "+", "±") and before is not None and _is_operator(before)
-        if base.tag == "mo" and (signs or text in _TIGHT):
+        is_sign = text in ("−", "+", "±") and before is not None and _is_operator(before)
+        if base.tag == "mo" and (is_sign or text in _TIGHT):
             base.attrib |= {"lspace": "0", "rspace": "0"}
         beside_table = any(other is not None and other.tag == "mtable" for other in (before, after))
         if base.tag == "mo" and text in _TIGHT | _OPENING | _CLOSING:

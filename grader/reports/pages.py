@@ -30,6 +30,10 @@ def page(title: str, body: Markup) -> bytes:
     return fragment("page.html", title=title, body=body).encode(errors="replace")
 
 
+def _counted(count: float, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{points(count)} {noun}s"
+
+
 @functools.cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
@@ -43,7 +47,7 @@ def _templates() -> jinja2.Environment:
     templates.filters |= {
         "points": points,
         "percent": "{:.0%}".format,
-        "counted": lambda count, noun: f"{points(count)} {noun}{'s' * (count != 1)}",
+        "counted": _counted,
         "in_words": STATUS_WORDS.get,
         "with_code": lambda text: Markup(with_code(text)),
         "plot": lambda plot: Markup(plot_svg(plot)),
@@ -51,7 +55,9 @@ def _templates() -> jinja2.Environment:
         # A whole class shares its prompts and hints, so each is typeset once.
         "shared_markdown": functools.lru_cache(maxsize=1024)(render_markdown),
         # A hint is a docstring, in which p**L is a power and __init__ a name.
-        "hint": functools.lru_cache(maxsize=1024)(lambda text: render_markdown(text, False)),
+        "hint": functools.lru_cache(maxsize=1024)(
+            functools.partial(render_markdown, emphasis=False)
+        ),
     }
     style = resources.files("grader.reports").joinpath("style.css").read_text(encoding="utf-8")
     templates.globals["style"] = Markup(style)

@@ -2,13 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader import files
 from grader.gradebook.grades import Grades
-from grader.grading.records import open_assignment
 from grader.lms.feedback import pack_feedback
 from grader.reports.classwide import ClassReport, class_fragment, class_report
 from grader.reports.feedback import feedback_fragment
@@ -53,9 +52,9 @@ def write_class_report(grades: Grades, *, adoptable: bool) -> tuple[Path, ClassR
     return path, report
 
 
-def write_similarity(root: Path, grades: Grades) -> tuple[Path, SimilarityReport]:
+def write_similarity(grades: Grades, boilerplate: Iterable[str]) -> tuple[Path, SimilarityReport]:
     path = _beside(grades, "similarity.html")
-    report = similarity_report(grades, open_assignment(root, grades.assignment).boilerplate)
+    report = similarity_report(grades, boilerplate)
     files.write(path, page(f"{grades.title}: similar code", similarity_fragment(report)))
     return path, report
 

@@ -83,7 +83,8 @@ def _report_style() -> Response:
 
 def _when(time: dt.datetime, offered: Offered, seconds: bool = False) -> str:
     local = time.astimezone(offered.rules.zone)
-    return f"{local:%a} {local.day} {local:%b %Y, %H:%M}{f':{local:%S}' * seconds} {local:%Z}"
+    clock = f"{local:%H:%M:%S}" if seconds else f"{local:%H:%M}"
+    return f"{local:%a} {local.day} {local:%b %Y}, {clock} {local:%Z}"
 
 
 def _handed_in(submission: Submission, offered: Offered, seconds: bool = False) -> str:

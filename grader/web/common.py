@@ -59,7 +59,12 @@ def file(name: str, number: int) -> ResponseReturnValue:
     path = request.args.get("path", found.filename)
     digest = (found.files | {found.filename: found.content}).get(path) or abort(404)
     filename = "".join(filter(str.isprintable, PurePosixPath(path).name)) or "submission"
-    return send_file(io.BytesIO(book().blob(digest)), "application/octet-stream", True, filename)
+    return send_file(
+        io.BytesIO(book().blob(digest)),
+        mimetype="application/octet-stream",
+        as_attachment=True,
+        download_name=filename,
+    )
 
 
 def _readable(name: str, number: int) -> Submission:

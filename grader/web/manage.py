@@ -2,6 +2,7 @@
 
 import datetime as dt
 import io
+from pathlib import Path
 
 from flask import Blueprint, flash, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -9,9 +10,10 @@ from flask.typing import ResponseReturnValue
 from grader.errors import GraderError
 from grader.gradebook import backlog, extensions, marks, release
 from grader.grading.mirror import Mirror, settled_grades
-from grader.grading.records import caveats
+from grader.grading.records import present_parts
 from grader.grading.service import outdated
 from grader.reports import export as exporting
+from grader.reports.caveats import caveats
 from grader.reports.writing import write_feedback
 from grader.web.context import book, field, offered, or_else, site, user
 from grader.web.transfers import data_address, saved_uploads, scratch
@@ -30,7 +32,7 @@ def overview(name: str) -> ResponseReturnValue:
         offered=this,
         grades=grades,
         visibility=release.visibility(book(), name),
-        caveats=list(caveats(grades)),
+        caveats=caveats(grades, this.assignment.parts),
         grading=backlog.awaiting_grades(book(), name),
         outdated=len(outdated(book(), this)),
         people=extensions.candidates(book(), this),
@@ -88,7 +90,8 @@ def regrade(name: str) -> ResponseReturnValue:
 @pages.get("/grades.<any(csv, xlsx, json):ending>")
 def export(name: str, ending: str) -> ResponseReturnValue:
     with scratch() as folder:
-        exporting.export(settled_grades(book(), offered(name)), path := folder / f"grades.{ending}")
+        path = folder / f"grades.{ending}"
+        _export(name, path)
         content = io.BytesIO(path.read_bytes())
     return send_file(content, as_attachment=True, download_name=f"{name}.{ending}")
 
@@ -105,20 +108,26 @@ def feedback(name: str) -> ResponseReturnValue:
 @pages.post("/fill")
 @or_else(overview)
 def fill(name: str) -> ResponseReturnValue:
-    grades = settled_grades(book(), offered(name))
     with scratch() as folder:
         into = saved_uploads(folder)[0]
         output = into.with_stem(f"{into.stem}-filled")
-        filled = exporting.fill_in(grades, into, output, field("column") or None)
+        exported = _export(name, output, into=into, column=field("column") or None)
         return render_template(
             "staff/filled.html",
             offered=offered(name),
-            filled=filled,
-            notes=[note.replace(str(into), into.name) for note in filled.notes],
-            caveats=list(caveats(grades)),
+            filled=exported.filled,
+            caveats=exported.caveats,
             filename=output.name,
             address=data_address(output),
         )
+
+
+def _export(
+    name: str, output: Path, into: Path | None = None, column: str | None = None
+) -> exporting.Exported:
+    grades = settled_grades(book(), offered(name))
+    present = present_parts(site().service.root, name)
+    return exporting.export(grades, present, output, into=into, column=column)
 
 
 def _done(name: str, note: str) -> ResponseReturnValue:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from grader.errors import GraderError
 from grader.gradebook import marking
-from grader.gradebook.marking import Answer, Verdict
+from grader.gradebook.marking import Answer, Decision
 from grader.gradebook.marks import WHOLE
 from grader.reports.feedback import problem_fragment
 from grader.results import ProblemResult
@@ -51,20 +51,20 @@ def sheet(name: str) -> ResponseReturnValue:
 def save(name: str) -> ResponseReturnValue:
     part, check = request.args.get("part", ""), request.args.get("check", WHOLE)
     grades = offered(name).grades(book())
-    marking.mark_answers(grades, part, check, request.form.getlist("ticket"), verdict())
+    marking.mark_answers(grades, part, check, request.form.getlist("ticket"), decision())
     at, onward, apart = field("next"), field("onward") or None, request.args.get("apart")
     then = url_for(".sheet", name=name, part=part, check=check, at=at, onward=onward, apart=apart)
     return redirect(then, 303)
 
 
-def verdict() -> Verdict:
+def decision() -> Decision:
     """What the form holds."""
     try:
         score = float(field("score").replace(",", ".")) if field("score") else None
     except ValueError:
         raise GraderError("Write the score as a number, such as 1.5.") from None
     met = tuple(line.replace("\r\n", "\n") for line in request.form.getlist("met"))
-    return Verdict(user().id, score, field("comment"), met)
+    return Decision(user().id, score, field("comment"), met)
 
 
 def answer_fragment(answer: Answer) -> Markup:

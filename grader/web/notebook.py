@@ -83,8 +83,9 @@ class _Typesetter:
 
 def _plain(text: str, kind: str = "output") -> Markup:
     text = _COLOUR.sub("", _PACKED.sub("…", text))
-    cut = "\n…" * (len(text) > _LONGEST_TEXT)
-    return Markup('<pre class="{}">{}</pre>').format(kind, text[:_LONGEST_TEXT] + cut)
+    if len(text) > _LONGEST_TEXT:
+        text = text[:_LONGEST_TEXT] + "\n…"
+    return Markup('<pre class="{}">{}</pre>').format(kind, text)
 
 
 def _image(bundle: _Bundle) -> Markup | None:

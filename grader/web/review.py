@@ -15,7 +15,7 @@ from grader.grading.service import outdated
 from grader.reports.classwide import class_fragment, class_report
 from grader.reports.similar import similarity_fragment, similarity_report
 from grader.web.context import book, field, offered, or_else, site, user
-from grader.web.marking import answer_fragment, verdict
+from grader.web.marking import answer_fragment, decision
 from grader.web.student import practice_fragments
 
 pages = Blueprint("review", __name__, url_prefix="/staff/<name>")
@@ -116,7 +116,7 @@ def submission(name: str, number: int) -> ResponseReturnValue:
 @or_else(submission)
 def override(name: str, number: int) -> ResponseReturnValue:
     grades = offered(name).grades(book())
-    marking.mark_answers(grades, field("part"), WHOLE, [field("ticket")], verdict())
+    marking.mark_answers(grades, field("part"), WHOLE, [field("ticket")], decision())
     anchor = f"problem-{field('part')}"
     return redirect(url_for(".submission", name=name, number=number, _anchor=anchor), 303)
 

@@ -91,7 +91,8 @@ def tally(result: Result) -> str:
     statuses = [{p.status, *(c.status for c in p.checks)} for p in result.problems.values()]
     right = statuses.count({"passed"})
     later = sum("needs-review" in each and each <= {"passed", "needs-review"} for each in statuses)
-    return f"{right} of {len(statuses) - later} right" + f", {later} judged later" * bool(later)
+    so_far = f"{right} of {len(statuses) - later} right"
+    return f"{so_far}, {later} judged later" if later else so_far
 
 
 def _person() -> Person:

@@ -1,4 +1,4 @@
-"""Passes files between the browser and the workflows, which work on paths."""
+"""Passes files between the browser and the operations, which work on paths."""
 
 import base64
 import os

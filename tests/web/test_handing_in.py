@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 from site_support import RIGHT, SQUARES, RunningSite, number, small_course, values, words, work
-from support import eventually, notebook
+from support import eventually, grader, notebook, write_files
 
 SUBMIT = "/a/hw/submissions"
 TELLS_ITS_INPUT = "def double(x):\n    raise ValueError(f'saw:{x}')"
@@ -216,6 +216,11 @@ def test_the_site_follows_the_course_and_grades_again_when_asked(tmp_path):
         (problems / "hw.1" / "solution.py").write_text(SQUARES)
         eventually(lambda: "Grade them again" in tess.get("/staff/hw/queue").text)
         assert tess.scores() == {"ann": 0}
+        lms = write_files(tmp_path, {"lms.csv": "id,hw\nann,\n"}) / "lms.csv"
+        told = grader(tmp_path, "export", "hw", "--into", lms, "-o", "out.csv").stdout
+        page = words(tess.post("/staff/hw/fill", {"lms.csv": lms.read_bytes()}))
+        outdated = "rest on other checks or limits than the course now has: 1."
+        assert outdated in told and outdated in page
         tess.post("/staff/hw/regrade")
         site.settle()
         assert tess.scores() == {"ann": 2}

@@ -10,8 +10,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 _COPIED = 0.7  # The share of answers that someone who copies leaves the same.
-_COMMON = 0.25  # Agreeing with this much of the class shows nothing.
-_FALSE_ALARMS = 0.05  # At most, in a class.
+_COMMON = 0.25  # An answer that a larger share of the class gave is no evidence.
+_FALSE_ALARMS = 0.05  # The most pairs that chance alone is expected to list, in a class.
+_MIN_STRETCHES = 3  # On which a pair must agree before it is weighed at all.
 
 Answers = Mapping[str, Mapping[str, int]]  # For each problem, a hash of each student's answer.
 
@@ -50,4 +51,4 @@ def _candidates(answers: Answers, few: int) -> list[tuple[str, str]]:
             for group in groups.values():
                 if len(group) <= few:
                     agreements.update(itertools.combinations(group, 2))
-    return [pair for pair, count in agreements.items() if count >= 3]
+    return [pair for pair, count in agreements.items() if count >= _MIN_STRETCHES]

@@ -14,11 +14,11 @@ from dataclasses import dataclass
 from grader.reports.similarity.coincidences import unlikely_agreements
 from grader.reports.similarity.fingerprints import Fingerprint, fingerprints, lines_with
 
-_MAX_HOLDERS = 25  # More students than this never count as few.
+_MAX_HOLDERS = 25  # A fingerprint that more students have is ordinary, in a class of any size.
 _MIN_SHARE = 0.6  # Of the shorter answer's unusual code, for a problem to count.
 _MIN_PROBLEM_SCORE = 8  # One odd token alone makes six unusual fingerprints.
 _MIN_SCORE = 25
-_MIN_SCORE_IN_SMALL_CLASS = 40  # It shows less of what is ordinary.
+_MIN_SCORE_IN_SMALL_CLASS = 40  # Higher, since ordinary code looks unusual among few students.
 _SCORE_PER_BIT = 2
 _ABOVE_TYPICAL = 3  # Times the score that a typical student has with their nearest classmate.
 _MIN_CLASS = 12  # In a smaller class, the typical student may be one who copied.
@@ -69,10 +69,10 @@ def similar_pairs(code: Mapping[str, Mapping[str, str]], boilerplate: Iterable[s
             evidence[pair][problem] += _SCORE_PER_BIT * amount
     scores = {pair: sum(found.values()) for pair, found in evidence.items()}
     peaks = {pair: max(found.values()) for pair, found in evidence.items()}
-    bar, peak_bar = _bar(scores, len(code)), _bar(peaks, len(code))
+    least_total, least_peak = _threshold(scores, len(code)), _threshold(peaks, len(code))
     pairs = []
     for (first, second), score in scores.items():
-        if score >= bar or peaks[first, second] >= peak_bar:
+        if score >= least_total or peaks[first, second] >= least_peak:
             shared = (problem for problem in problems if problem in evidence[first, second])
             overlaps = (_overlap(p, code[first][p], code[second][p], given) for p in shared)
             pairs.append(Pair(first, second, round(score, 1), tuple(overlaps)))
@@ -95,15 +95,20 @@ def _compare(holders: Iterable[list[str]]) -> Iterator[tuple[tuple[str, str], fl
             yield (first, second), score
 
 
-def _bar(scores: Mapping[tuple[str, str], float], class_size: int) -> float:
-    """Where problems leave little choice, everyone is like someone. The bar rises with that."""
+def _threshold(scores: Mapping[tuple[str, str], float], class_size: int) -> float:
+    """The score at which a pair is listed.
+
+    Where problems leave little choice, every student's code is like some classmate's. So the
+    threshold rises with the score that a typical student has with their nearest classmate.
+    """
     if class_size < _MIN_CLASS:
         return _MIN_SCORE_IN_SMALL_CLASS
     nearest: dict[str, float] = defaultdict(float)
     for pair, score in scores.items():
         for student in pair:
             nearest[student] = max(nearest[student], score)
-    typical = statistics.median_low([*nearest.values(), *[0.0] * (class_size - len(nearest))])
+    like_nobody = [0.0] * (class_size - len(nearest))
+    typical = statistics.median_low([*nearest.values(), *like_nobody])
     return max(_MIN_SCORE, _ABOVE_TYPICAL * typical)
 
 

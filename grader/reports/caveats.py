@@ -1,0 +1,81 @@
+"""What to know before an assignment's grades go to the students, wherever they are exported."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from grader.gradebook.grades import Grade, Grades
+from grader.lms.roster import id_key
+from grader.notes.wording import listing
+from grader.results import Part
+
+
+def caveats(grades: Grades, present: Sequence[Part]) -> list[str]:
+    """`present` holds the problems as the course now has them, or none if they cannot be read."""
+    everybody = list(grades)
+    handed_in = [grade for grade in everybody if grade.submission]
+    return [
+        *_unscored(handed_in),
+        *_counted_twice(handed_in),
+        *_waiting(handed_in),
+        *_undated(grades, handed_in),
+        *_strangers_in_rules(grades, everybody),
+        *_outdated(grades, handed_in, present),
+    ]
+
+
+def _unscored(handed_in: Sequence[Grade]) -> Iterator[str]:
+    if students := [grade.student for grade in handed_in if grade.score is None]:
+        yield f"No score: {listing(students)}. `grader show` gives the reason."
+
+
+def _counted_twice(handed_in: Sequence[Grade]) -> Iterator[str]:
+    by_person: dict[str, list[str]] = defaultdict(list)
+    for grade in handed_in:
+        if grade.aliases:
+            by_person[grade.aliases[0]].append(grade.student)
+    for person, students in by_person.items():
+        if len(students) > 1:
+            yield (
+                f"The submissions {listing(students)} are all {person}'s, by the roster. "
+                "Take all but one off with `grader forget`."
+            )
+
+
+def _waiting(handed_in: Sequence[Grade]) -> Iterator[str]:
+    if count := sum(1 for grade in handed_in if grade.to_review):
+        yield f"Scores that leave out answers still to be marked by hand: {count}."
+
+
+def _undated(grades: Grades, handed_in: Sequence[Grade]) -> Iterator[str]:
+    if not (grades.rules.due and grades.rules.late_penalty_per_day):
+        return
+    count = 0
+    for grade in handed_in:
+        assert grade.submission
+        on_time = grade.submission.lms == "Canvas" and not grade.submission.late
+        time = grades.handed_in(grade.submission, [grade.student, *grade.aliases])
+        if time is None and not on_time:
+            count += 1
+    if count:
+        yield (
+            f"Submissions that came with no time, and so have no late penalty: {count}. "
+            "Give the times of the late ones under `handed_in` in course.toml."
+        )
+
+
+def _strangers_in_rules(grades: Grades, everybody: Sequence[Grade]) -> Iterator[str]:
+    known = {id_key(id_) for grade in everybody for id_ in (grade.student, *grade.aliases)}
+    rules = {"extensions": grades.rules.extensions, "handed_in": grades.rules.handed_in}
+    for rule, times in rules.items():
+        if strangers := [who for who in times if id_key(who) not in known]:
+            yield f"course.toml: `{rule}` names {listing(strangers)}, but nobody has that id."
+
+
+def _outdated(grades: Grades, handed_in: Sequence[Grade], present: Sequence[Part]) -> Iterator[str]:
+    digests = {part.id: part.digest for part in present}
+    submissions = [grade.submission.id for grade in handed_in if grade.submission and present]
+    if count := sum(grades.book.judged_on_others(id_, digests) for id_ in submissions):
+        yield (
+            f"Scores that rest on other checks or limits than the course now has: {count}. "
+            f"`grader grade {grades.assignment}` brings them up to date."
+        )
