@@ -14,7 +14,8 @@ from support import grade, grader, notebook, write_files
 from grader.errors import GraderError
 from grader.gradebook import database
 from grader.gradebook.book import Gradebook
-from grader.grading.records import caveats, read_grades
+from grader.grading.records import read_grades
+from grader.reports.caveats import caveats
 
 FULL = notebook(RELU, SLOPE)
 # New York's clocks go forward on 8 March 2026.
@@ -46,7 +47,7 @@ def course(original, tmp_path):
 def read(course):
     with Gradebook(course / database.DEFAULT_PATH) as book:
         grades = read_grades(course, "hw", book)
-        return {each.student: each for each in grades if each.submission}, list(caveats(grades))
+        return {each.student: each for each in grades if each.submission}, caveats(grades, ())
 
 
 def scores(course):
