@@ -6,6 +6,8 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
+from grader.details import Detail, Error, as_text
+from grader.details import Plot as Plot
 from grader.notes import Note, format1
 from grader.notes.notebook import wrong_variant as wrong_variant
 
@@ -48,28 +50,30 @@ def as_notes(found: Any) -> None:
         )
 
 
-class Plot(Struct, frozen=True):
-    """The student's curve beside the expected one. None marks a gap."""
-
-    answer: str
-    x: tuple[float, ...]
-    returned: tuple[float | None, ...]
-    expected: tuple[float | None, ...]
-
-
 class CheckResult(Struct, frozen=True, omit_defaults=True):
     name: str
     about: str
     status: Status
     score: float
     max_score: float
-    detail: str = ""
-    # Text that student code wrote while it could see graded cases: secret until the deadline.
-    raised: str = ""
-    plot: Plot | None = None
+    details: tuple[Detail, ...] = ()
     written: str = ""  # An answer in words, for the instructor to mark.
     rubric: tuple[tuple[str, float], ...] = ()
     unnamed: str = ""  # Equal where one answer goes wrong alike, and no hint explains it.
+
+    @property
+    def detail(self) -> str:
+        return as_text(each for each in self.details if not each.secret)
+
+    @property
+    def raised(self) -> str:
+        errors = [d for d in self.details if isinstance(d, Error) and not d.public_message]
+        lines = [f"  {error.message}" for error in errors if error.message]
+        return "\n".join(filter(None, [as_text(d for d in self.details if d.secret), *lines]))
+
+    @property
+    def plot(self) -> Plot | None:
+        return next((each for each in self.details if isinstance(each, Plot)), None)
 
 
 class ProblemResult(Struct, frozen=True, omit_defaults=True):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from grader.details import Preformatted
 from grader.judge.constants import BanTrial, WrittenTrial
 from grader.judge.history import CellHistory
 from grader.judge.suite import WRONG, Findings, Suite, hints_of
@@ -72,9 +73,11 @@ def _check(
         finding.status,
         earned,
         trial.share,
-        detail,
-        raised,
-        finding.plot if told else None,
+        (
+            *([Preformatted(detail)] if detail else []),
+            *([Preformatted(raised, secret=True)] if raised else []),
+            *([finding.plot] if told and finding.plot else []),
+        ),
         finding.written,
         trial.rubric if isinstance(trial, WrittenTrial) else (),
     )

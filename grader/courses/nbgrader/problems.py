@@ -7,6 +7,7 @@ from grader.courses.nbgrader.master import BY_HAND, MasterCell, MasterNotebook
 from grader.courses.nbgrader.rebuild import Rebuilt, Step
 from grader.courses.nbgrader.running import Reference
 from grader.courses.nbgrader.scoring import Verdict, verdict
+from grader.details import Message, Preformatted
 from grader.results import CheckResult, ProblemResult
 from grader.runtime.session.session import CellRun
 
@@ -91,8 +92,13 @@ def _result(
     name, about = (
         ("test", "The tests in this cell.") if cell.role == "test" else (BY_HAND, "Marked by hand.")
     )
-    detail = "\n".join(filter(None, [found.detail, cause]))
-    check = CheckResult(name, about, found.status, found.score, cell.points, detail, found.raised)
+    texts: list[Message | Preformatted] = [
+        Preformatted(found.detail),
+        Message(cause),
+        Preformatted(found.raised, secret=True),
+    ]
+    details = tuple(each for each in texts if each.text)
+    check = CheckResult(name, about, found.status, found.score, cell.points, details)
     return ProblemResult(
         cell.title, found.status, found.score, cell.points, (check,), code=code, flags=flags
     )
