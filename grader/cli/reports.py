@@ -18,7 +18,6 @@ _MOST_LISTED = 5
 @options.gradebook
 def report(assignment: str, gradebook: Path | None) -> None:
     """Write the feedback pages, the class report and the report of similar code."""
-    from grader.courses.native.course import is_nbgrader_course
     from grader.feedback.text import printable
     from grader.grading.records import open_assignment
     from grader.notes.wording import counted
@@ -26,7 +25,7 @@ def report(assignment: str, gradebook: Path | None) -> None:
 
     root, grades = options.course_root(), options.open_grades(assignment, gradebook)
     write_feedback(grades)
-    path, found = reports.write_class_report(grades, adoptable=not is_nbgrader_course(root))
+    path, found = reports.write_class_report(grades, adoptable=options.course().has_problem_folders)
     click.echo(f"Wrote {options.shown(path)}")
     groups = [(id_, group) for id_, each in found.problems.items() for group in each.groups]
     for id_, group in sorted(groups, key=lambda pair: -len(pair[1].students))[:_MOST_LISTED]:
@@ -68,8 +67,8 @@ def adopt(
     gradebook: Path | None,
 ) -> None:
     """Turn a GROUP of wrong answers from the class report into a file in wrong/."""
-    from grader.courses.native.adopt import Adoption
-    from grader.courses.native.adopt import adopt as run
+    from grader.courses.authoring import Adoption
+    from grader.courses.authoring import adopt as run
     from grader.feedback.text import printable
     from grader.notes.wording import counted
 

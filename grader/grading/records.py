@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.courses.native.course import Course, is_nbgrader_course, settings_of
+from grader.courses import open_course
 from grader.courses.protocol import Assignment
 from grader.errors import GraderError, WrongCall
 from grader.gradebook.book import Gradebook
@@ -19,24 +19,19 @@ def enrol(book: Gradebook, root: Path, settings: Settings, roster: Path | None =
 
 
 def rules_of(root: Path, settings: Settings, assignment: str) -> Rules:
-    """Where an assignment has no table, a table that fits no problem may be its own, misspelt."""
-    named = settings.assignments
-    if named and assignment not in named and not is_nbgrader_course(root):
-        course = Course(root)
-        for name in named:
-            course.select(name)
-    return settings.rules(assignment)
+    return open_course(root).rules(assignment)
 
 
 def read_grades(root: Path, assignment: str, book: Gradebook) -> Grades:
-    settings = settings_of(root)
-    enrol(book, root, settings)
-    return grades_under(rules_of(root, settings, assignment), root, assignment, book)
+    course = open_course(root)
+    enrol(book, root, course.settings)
+    course.sync(assignment, book)
+    return course.grades(assignment, book)
 
 
 def grades_under(rules: Rules, root: Path, assignment: str, book: Gradebook) -> Grades:
     """In an nbgrader course, it first exchanges marks with formgrader."""
-    if not is_nbgrader_course(root):
+    if open_course(root).has_problem_folders:
         return Grades(book, assignment, rules)
     from grader.courses.nbgrader.sync import reconciled_grades
 
@@ -44,20 +39,14 @@ def grades_under(rules: Rules, root: Path, assignment: str, book: Gradebook) -> 
 
 
 def open_assignment(root: Path, name: str) -> Assignment:
-    """To read, not to grade with. It loads the judge, which reading grades does not need."""
-    from grader.courses.isolation import isolation_for
-    from grader.grading.worker import Recipe
-    from grader.runtime.session.launch import why_no_sandbox
-
-    return Recipe(str(root), name, isolation_for(root, not why_no_sandbox())).open()
+    return open_course(root).assignment(name)
 
 
 def present_parts(root: Path, assignment: str) -> Sequence[Part]:
     """The problems as the course now has them, to tell which stored scores are outdated."""
-    if is_nbgrader_course(root):  # Reading one takes seconds.
-        return ()
+    course = open_course(root)
     try:
-        return open_assignment(root, assignment).parts
+        return course.assignment(assignment).parts if course.is_quick_to_read else ()
     except GraderError:  # The grades outlast the problems.
         return ()
 

@@ -7,7 +7,7 @@ import statistics
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.courses.native.course import is_nbgrader_course
+from grader.courses import open_course
 from grader.gradebook import appeals, backlog, flags, marking, release
 from grader.gradebook.book import Submission
 from grader.gradebook.marks import WHOLE
@@ -55,7 +55,7 @@ def grid(name: str) -> ResponseReturnValue:
 @pages.get("/report")
 def report(name: str) -> ResponseReturnValue:
     this = offered(name)
-    adoptable = not is_nbgrader_course(site().service.root)
+    adoptable = open_course(site().service.root).has_problem_folders
     body = class_fragment(class_report(this.grades(book())), adoptable=adoptable)
     return render_template("staff/report.html", offered=this, tab="Report", body=body)
 
