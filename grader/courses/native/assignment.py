@@ -25,7 +25,9 @@ from grader.notebook import markers
 from grader.notebook.read import Cell, Unreadable, read_cells
 from grader.notebook.repair import repair
 from grader.notebook.write import notebook_bytes
-from grader.results import Job, Part, ProblemResult, Result, wrong_variant
+from grader.notes import Note
+from grader.notes.notebook import file_replaced, unreadable, wrong_variant
+from grader.results import Job, Part, ProblemResult, Result
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import Session, SessionConfig
 
@@ -91,7 +93,7 @@ class FolderAssignment(Assignment):
         try:
             cells = read_cells(job.filename, job.content, self.limits)
         except Unreadable as error:
-            return Result(error=str(error))
+            return Result(error=unreadable(str(error)))
         cells, repairs = repair(cells, self.kinds)
         variant, variant_flags = self._variant(job.student, cells)
         files, overwrites = self._files(job)
@@ -121,7 +123,7 @@ class FolderAssignment(Assignment):
             del self._suites[next(iter(self._suites))]
         return suite
 
-    def _variant(self, student: str, cells: Sequence[Cell]) -> tuple[str, list[str]]:
+    def _variant(self, student: str, cells: Sequence[Cell]) -> tuple[str, list[Note]]:
         """A notebook is judged on the numbers that it holds, and flagged if they are foreign."""
         personal = self.course.settings.rules(self.name).variants
         own = student if personal else markers.DEFAULT_VARIANT
@@ -130,7 +132,7 @@ class FolderAssignment(Assignment):
             return held, []
         return held, [wrong_variant(held)]
 
-    def _files(self, job: Job) -> tuple[dict[str, bytes], list[str]]:
+    def _files(self, job: Job) -> tuple[dict[str, bytes], list[Note]]:
         patterns = self.course.settings.student_files
         ours = {
             name: content
@@ -140,7 +142,7 @@ class FolderAssignment(Assignment):
         changed = [
             name for name, content in ours.items() if job.files.get(name, content) != content
         ]
-        return job.files | ours, [f"the course's {name} replaced the student's" for name in changed]
+        return job.files | ours, [file_replaced(name) for name in changed]
 
     def _limits_of(self, source: str) -> Limits:
         """A cell gets the limits of a problem whose answer it mentions."""
