@@ -1,0 +1,5 @@
+"""Doubling is not squaring."""
+
+
+def double(x):
+ return x * x

@@ -1,0 +1,2 @@
+half = amount / 2
+why = "the-reference-words"
