@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.values.arrays import as_array, largest, tidy
-from grader.values.compare import Difference
+from grader.values.arrays import largest, tidy
+from grader.values.entry import Difference
+from grader.values.table import type_of
 
 _STEPS = 1e6  # Numbers match to about six digits.
 _NOISE = 1e-11
@@ -24,23 +25,29 @@ def of_difference(difference: Difference) -> bytes:
     """Only the elements that are off count, so rounding in the rest does not matter."""
     if difference.off is None:
         return difference.path.encode() + of_value(difference.returned)
-    theirs, ours = difference.returned[difference.off], difference.expected[difference.off]
-    noise = _NOISE * np.nan_to_num(np.abs(ours.astype(complex)), posinf=0)
-    return difference.path.encode() + difference.off.tobytes() + _rounded(theirs, noise)
+    returned, expected = difference.returned[difference.off], difference.expected[difference.off]
+    noise = _NOISE * np.nan_to_num(np.abs(expected.astype(complex)), posinf=0)
+    return difference.path.encode() + difference.off.tobytes() + _rounded(returned, noise)
 
 
-def of_value(value: Any, noise: float | None = None) -> bytes:
-    if noise is None:
-        value, noise = tidy(value), _NOISE * largest(value)
-    if isinstance(value, set):
-        value = sorted(value, key=repr)
-    if (array := as_array(value)) is not None:
-        return str(array.shape).encode() + _rounded(array, noise)
-    if isinstance(value, dict):
-        value = sorted(value.items(), key=lambda item: repr(item[0]))
-    if isinstance(value, list | tuple):
-        return digest(of_value(item, noise) for item in value).encode()
-    return (hex(value) if isinstance(value, int) else str(value)).encode()
+def of_value(value: Any) -> bytes:
+    return Digester(_NOISE * largest(value)).of(tidy(value))
+
+
+class Digester:
+    """Digests one value. The table's entries call it for their parts."""
+
+    def __init__(self, noise: float) -> None:
+        self._noise = noise
+
+    def of(self, value: Any) -> bytes:
+        return type_of(value).digest(value, self)
+
+    def items(self, items: Iterable[Any]) -> bytes:
+        return digest(self.of(item) for item in items).encode()
+
+    def numbers(self, array: np.ndarray) -> bytes:
+        return str(array.shape).encode() + _rounded(array, self._noise)
 
 
 def _rounded(array: np.ndarray, noise: Any) -> bytes:

@@ -269,7 +269,9 @@ def _text_and_binding(node: Expression) -> tuple[str, int]:
     inside = ", ".join(_written(arg) for arg in args)
     brackets = {"Tuple": "({})", "FiniteSet": "{{{}}}", "Matrix": "Matrix([{}])"}
     if head in brackets:
-        return brackets[head].format(inside + "," * (head == "Tuple" and len(args) == 1)), _ATOM
+        if head == "Tuple" and len(args) == 1:
+            inside += ","
+        return brackets[head].format(inside), _ATOM
     return (f"{head}({inside})" if args else head), _ATOM
 
 

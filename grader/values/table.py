@@ -1,0 +1,41 @@
+"""The table of types. To add one, write a `ValueType` in `types/` and list it here."""
+
+from functools import lru_cache
+
+from grader.values.entry import ValueType
+from grader.values.types import containers, numeric, objects, symbolic, text
+
+# A class belongs to the first entry that claims it.
+TYPES: tuple[ValueType, ...] = (
+    objects.Nothing(),
+    numeric.Truths(),
+    containers.Lists(),
+    containers.Tuples(),
+    numeric.NumpyFloats(),
+    text.Strings(),
+    text.Bytes(),
+    symbolic.Formulas(),
+    numeric.Integers(),
+    numeric.Floats(),
+    numeric.OtherNumbers(),
+    numeric.Arrays(),
+    objects.Dtypes(),
+    objects.Classes(),
+    objects.Generators(),
+    containers.Sets(),
+    containers.Dicts(),
+    containers.Iterators(),
+    numeric.ArrayLikes(),
+    objects.Objects(),
+)
+BY_TAG = {entry.tag: entry for entry in TYPES if entry.tag is not None}
+
+
+@lru_cache(maxsize=1024)
+def entry_for(cls: type) -> ValueType:
+    return next(entry for entry in TYPES if entry.claims(cls))
+
+
+def type_of(value: object) -> ValueType:
+    cls: type = type(value)
+    return entry_for(cls)
