@@ -54,13 +54,13 @@ def widened(value: Value, radius: Value) -> Value:
 
 
 class Arithmetic:
-    """The operations that must decide something about a ball, and a note of what they guessed."""
+    """The operations that must decide something about a ball, such as its sign."""
 
     def __init__(self, bits: int, budget: Budget, *, real_only: bool) -> None:
         self.bits, self.budget, self.real_only = bits, budget, real_only
         self.weight = 1 + bits // 512 + (bits // 2048) ** 2
-        self.guessed = False  # A tiny ball round zero was taken for zero.
-        self.coarse = False  # Some value is no finer than a double, whatever the precision.
+        self.guessed = False  # Whether a tiny ball around zero was taken for zero.
+        self.coarse = False  # Whether some value is no more precise than a double.
 
     def sign(self, value: Value) -> int:
         if type(value) is acb:

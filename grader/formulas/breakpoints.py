@@ -33,7 +33,8 @@ def breakpoints(
     if not usable:
         return
     is_sharp = any(switch.is_sharp for switch in usable)
-    rows = ordinary_rows(tuple(domains.values()), 6)[: 3 if is_sharp and len(domains) > 1 else 1]
+    lines_per_axis = 3 if is_sharp and len(domains) > 1 else 1
+    rows = ordinary_rows(tuple(domains.values()), 6)[:lines_per_axis]
     landmarks: dict[Term, list[fmpq]] = {}
     for base in (dict(zip(domains, row, strict=True)) for row in rows):
         for symbol, domain in domains.items():
@@ -81,8 +82,12 @@ def _curve(term: Term, base: Point, symbol: Term, budget: Budget) -> Curve:
             return value if type(value) is fmpq else None
         if value.contains(0):
             return None if value.rad() > 0 else fmpq(0)
-        far = abs(value)
-        size = _SMALL if far < _SMALL else _LARGE if far > _LARGE else far.mid().fmpq()
+        if abs(value) < _SMALL:
+            size = _SMALL
+        elif abs(value) > _LARGE:
+            size = _LARGE
+        else:
+            size = abs(value).mid().fmpq()
         return size if value > 0 else -size
 
     return height
@@ -121,10 +126,10 @@ def _parabola(curve: Curve) -> list[fmpq]:
         return []
     a, b = (left + right) / 2 - c, (right - left) / 2
     if abs(a) * 2**200 <= abs(b):  # A line, but for rounding.
-        return [_tidy(-c / b)] if b else []
+        return [_simplified(-c / b)] if b else []
     vertex, spread = -b / (2 * a), (b * b - 4 * a * c) / (4 * a * a)
-    reach = arb(spread).sqrt().mid().fmpq() if spread > 0 else fmpq(0)
-    return [_tidy(vertex + side * reach) for side in (0, -1, 1)]
+    half_gap = arb(spread).sqrt().mid().fmpq() if spread > 0 else fmpq(0)
+    return [_simplified(vertex + side * half_gap) for side in (0, -1, 1)]
 
 
 def _scan(curve: Curve, domain: Domain, earlier: list[fmpq]) -> Iterator[fmpq]:
@@ -155,7 +160,7 @@ def _refine(curve: Curve, low: fmpq, below: fmpq, high: fmpq, above: fmpq) -> fm
             low, below = at, height
         else:
             high, above = at, height
-    return _tidy(at)
+    return _simplified(at)
 
 
 def _rounded(value: fmpq) -> fmpq:
@@ -165,7 +170,7 @@ def _rounded(value: fmpq) -> fmpq:
     return nearest_integer(value * scale) / scale
 
 
-def _tidy(value: fmpq) -> fmpq:
+def _simplified(value: fmpq) -> fmpq:
     """The simple fraction that a computed root stands for, if there is one."""
     if value.height_bits() <= 64:
         return value

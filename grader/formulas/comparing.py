@@ -34,11 +34,11 @@ _CONDITIONS = frozenset({"Eq", "Lt", "Le", "And", "Or", "Not", "Piecewise"})
 _ENOUGH = 3  # Fewer agreements than this prove nothing.
 
 
-class Trial(NamedTuple):
+class ProbePoint(NamedTuple):
     point: Point
     bits: int = BITS
     is_required: bool = True  # An extreme point may be skipped if it is hard to compute.
-    is_by_a_cut: bool = False
+    is_near_breakpoint: bool = False
 
 
 def compare(
@@ -107,7 +107,7 @@ def _compare_entry(entry: Entry, domains: Domains, budget: Budget, rtol: float) 
         return Verdict(False, "Your answer is an equation. Give only the formula, with no = sign.")
     integrals = [term for term in subterms([answer, reference]) if term.head == "Antiderivative"]
     name = entry.name
-    if integrals and integrals[0].args[1] in domains:  # Equal up to a constant, then.
+    if integrals and integrals[0].args[1] in domains:  # They may differ by a constant.
         answer, reference = (derivative(side, integrals[0].args[1]) for side in (answer, reference))
         name = f"the derivative of {name}" if name else "the derivative"
     probe = Probe(answer, reference, budget, is_real([answer, reference], domains), rtol)
@@ -141,44 +141,49 @@ def _compare_equations(probe: Probe, domains: Domains) -> Verdict:
 def _search(probe: Probe, domains: Domains, entry: str) -> Verdict:
     """Tries every point. Without a difference, enough of them must have agreed."""
     seen: Counter[Outcome] = Counter()
-    gap: Verdict | None = None  # A region where only one side is defined.
+    one_sided: Verdict | None = None  # A region where only one side is defined.
     rounding: Verdict | None = None
-    has_blind_spot = left_the_reals = False
+    is_inconclusive = left_the_reals = False
     roots = [probe.answer, probe.reference]
     is_estimated = _is_estimated(roots)
-    for point, bits, is_required, is_by_a_cut in _trials(roots, domains, probe.budget):
-        persist = is_required and not is_estimated
-        reading = probe.closely_at(point) if is_by_a_cut else probe.at(point, bits, persist=persist)
-        outcome = reading.outcome
+    for point, bits, is_required, is_near_breakpoint in _probe_points(roots, domains, probe.budget):
+        refine = is_required and not is_estimated
+        if is_near_breakpoint:
+            found = probe.near_breakpoint(point)
+        else:
+            found = probe.at(point, bits, refine=refine)
+        outcome = found.outcome
         if outcome is Outcome.DIFFERENT:
-            return unequal(point, reading, entry)
-        left_the_reals |= reading.left_the_reals
+            return unequal(point, found, entry)
+        left_the_reals |= found.left_the_reals
         if is_required or outcome is Outcome.SAME:
             seen[outcome] += 1
         if outcome in (Outcome.ANSWER_UNDEFINED, Outcome.REFERENCE_UNDEFINED):
-            if gap is None and _persists(probe, outcome, point, domains):
-                gap = unequal(point, reading, entry)
+            if one_sided is None and _holds_nearby(probe, outcome, point, domains):
+                one_sided = unequal(point, found, entry)
         elif outcome is Outcome.ROUNDING:
-            rounding = unequal(point, reading, entry) if rounding is None else rounding
+            if rounding is None:
+                rounding = unequal(point, found, entry)
         elif outcome is Outcome.ANSWER_IMPRECISE and is_required and not is_estimated:
-            has_blind_spot = has_blind_spot or _persists(probe, outcome, point, domains)
+            is_inconclusive = is_inconclusive or _holds_nearby(probe, outcome, point, domains)
     agreed = seen[Outcome.SAME]
-    if rounding is not None and seen[Outcome.ROUNDING] > agreed:  # Too often to be an accident.
+    if rounding is not None and seen[Outcome.ROUNDING] > agreed:  # So the decimals are wrong.
         return rounding
     enough = min(_ENOUGH, seen.total())
-    if agreed < enough and left_the_reals:  # Hardly ever real, so it is meant as complex.
+    if agreed < enough and left_the_reals:
+        # A formula that is hardly ever real is meant to be complex.
         verdict = _search(replace(probe, real_only=False), domains, entry)
         if verdict.equal is not None:
             return verdict
     if seen[Outcome.REFERENCE_UNDEFINED] + seen[Outcome.BOTH_UNDEFINED] == seen.total():
         return Verdict(None, "The formula cannot be checked on the declared domain.")
-    if gap is not None:
-        return gap
+    if one_sided is not None:
+        return one_sided
     unsure = seen[Outcome.IMPRECISE] + seen[Outcome.ANSWER_IMPRECISE]
-    return TOO_IMPRECISE if has_blind_spot or agreed < max(enough, unsure) else EQUAL
+    return TOO_IMPRECISE if is_inconclusive or agreed < max(enough, unsure) else EQUAL
 
 
-def _persists(probe: Probe, outcome: Outcome, point: Point, domains: Domains) -> bool:
+def _holds_nearby(probe: Probe, outcome: Outcome, point: Point, domains: Domains) -> bool:
     return any(probe.at(near).outcome is outcome for near in neighbours(point, domains))
 
 
@@ -200,35 +205,35 @@ def _is_smooth(term: Term, domains: Domains) -> bool:
     return term.head in _SMOOTH or not term.free
 
 
-def _trials(roots: list[Term], domains: Domains, budget: Budget) -> Iterator[Trial]:
+def _probe_points(roots: list[Term], domains: Domains, budget: Budget) -> Iterator[ProbePoint]:
     """The points to try, in the order in which they would make a good witness."""
-    kinds, terms = tuple(domains.values()), list(subterms(roots))
+    columns, terms = tuple(domains.values()), list(subterms(roots))
     budget.spend(6 * len(terms))
 
-    def trials(
+    def at_rows(
         rows: Iterable[points.Row], bits: int = BITS, *, is_required: bool = True
-    ) -> Iterator[Trial]:
-        return (Trial(dict(zip(domains, row, strict=True)), bits, is_required) for row in rows)
+    ) -> Iterator[ProbePoint]:
+        return (ProbePoint(dict(zip(domains, row, strict=True)), bits, is_required) for row in rows)
 
     is_estimated = _is_estimated(roots)
     has_loops = any(term.head in BINDERS for term in terms)
     if not any(root.free for root in roots):
-        yield from trials(points.simple_rows(kinds, 1)[:1], BITS if has_loops else 2 * FINE_BITS)
+        yield from at_rows(points.simple_rows(columns, 1)[:1], BITS if has_loops else 2 * FINE_BITS)
         return
     is_smooth = all(_is_smooth(term, domains) for term in terms)
-    spread = 1 if is_smooth or has_loops else min(len(kinds), 3) + 1
-    yield from trials(points.simple_rows(kinds, 4 if is_estimated else 6 * spread))
-    yield from trials(points.ordinary_rows(kinds, 6 if is_smooth else 12 * spread))
+    spread = 1 if is_smooth or has_loops else min(len(columns), 3) + 1
+    yield from at_rows(points.simple_rows(columns, 4 if is_estimated else 6 * spread))
+    yield from at_rows(points.ordinary_rows(columns, 6 if is_smooth else 12 * spread))
     if not is_smooth and not is_estimated:
-        yield from trials(points.counting_rows(kinds, 12 if has_loops else 64))
-    found = switches(roots)
-    is_sharp = any(switch.is_sharp for switch in found)
-    for point in breakpoints(found, domains, budget):
-        yield Trial(point, is_required=is_sharp, is_by_a_cut=is_sharp and not has_loops)
+        yield from at_rows(points.counting_rows(columns, 12 if has_loops else 64))
+    all_switches = switches(roots)
+    is_sharp = any(switch.is_sharp for switch in all_switches)
+    for point in breakpoints(all_switches, domains, budget):
+        yield ProbePoint(point, is_required=is_sharp, is_near_breakpoint=is_sharp and not has_loops)
     if not has_loops:
-        yield from trials(points.extreme_rows(kinds, 12 * min(spread, 3)), is_required=False)
-        # Points that cannot be known before the formula is written, at a precision that shows
-        # the smallest added constant.
+        yield from at_rows(points.extreme_rows(columns, 12 * min(spread, 3)), is_required=False)
+        # These points depend on the formula's own numbers, so that no formula can be written to
+        # agree only at known points. The finer precision shows even a tiny added constant.
         numbers = (term.value for term in terms if type(term.value) is fmpq)
         seed = zlib.crc32(" ".join(map(str, numbers)).encode())
-        yield from trials(points.ordinary_rows(kinds, 2, seed), FINE_BITS, is_required=False)
+        yield from at_rows(points.ordinary_rows(columns, 2, seed), FINE_BITS, is_required=False)

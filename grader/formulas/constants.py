@@ -46,9 +46,8 @@ def _number(term: Term, budget: Budget, *, real_only: bool) -> float | complex:
             if type(value) is float:
                 return value
             value = acb(value)
-            allowed = abs(value) * two_to(-30 if on.coarse else -60) + two_to(
-                -40 if on.coarse else -1100
-            )
+            relative, absolute = (-30, -40) if on.coarse else (-60, -1100)
+            allowed = abs(value) * two_to(relative) + two_to(absolute)
             real, imaginary = (0.0 if x.contains(0) else float(x) for x in (value.real, value.imag))
             if value.rad() < allowed and cmath.isfinite(complex(real, imaginary)):
                 return complex(real, imaginary) if imaginary else real

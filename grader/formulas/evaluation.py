@@ -75,8 +75,8 @@ class Evaluation(Arithmetic):
             raise Undecidable("Arithmetic with infinity cannot be checked.")
         return value
 
-    def bits_at_stake(self) -> int:
-        """How far down a true difference could lie, given the extreme values met on the way."""
+    def bits_needed(self) -> int:
+        """The precision that a true difference could need to show, given the extreme values met."""
         deepest = 0
         for term, value in self._known.items():
             if term.head in ("tanh", "erf", "erfc"):
@@ -88,7 +88,7 @@ class Evaluation(Arithmetic):
         return deepest
 
     def guesses_are_safe(self) -> bool:
-        return not self.coarse and self.bits_at_stake() < self.bits // 4
+        return not self.coarse and self.bits_needed() < self.bits // 4
 
     def _unknown(self, term: Term) -> Value:
         if term.head == "Antiderivative":
@@ -140,13 +140,17 @@ class Evaluation(Arithmetic):
         get = self.value if term.head in ("Lt", "Le", "Eq") else self.number
         return BINARY[term.head](self, get(term.args[0]), get(term.args[1]))
 
-    def _extreme(self, term: Term) -> Value:
+    def _max_or_min(self, term: Term) -> Value:
+        is_max = term.head == "Max"
         best, *others = [self.real(self.value(arg)) for arg in term.args]
         for other in others:
             if type(best) is type(other) is fmpq or float in (type(best), type(other)):
-                best = other if (self.order(other, best) > 0) == (term.head == "Max") else best
-            elif not (best > other if term.head == "Max" else best < other):
-                best = arb(best).max(other) if term.head == "Max" else arb(best).min(other)
+                if (self.order(other, best) > 0) == is_max:
+                    best = other
+            elif is_max and not best > other:  # Balls that overlap are neither more nor less.
+                best = arb(best).max(other)
+            elif not is_max and not best < other:
+                best = arb(best).min(other)
         return best
 
     def _holds(self, condition: Term) -> bool:
@@ -159,7 +163,8 @@ class Evaluation(Arithmetic):
         raise Undefined
 
     def _logic(self, term: Term) -> Value:
-        return fmpq((all if term.head == "And" else any)(map(self._holds, term.args)))
+        truths = map(self._holds, term.args)
+        return fmpq(all(truths) if term.head == "And" else any(truths))
 
     def _function_of(self, variable: Term) -> Callable[[Term, Value], Value]:
         """Evaluates terms at values of a bound variable."""
@@ -176,7 +181,7 @@ class Evaluation(Arithmetic):
 
         return value_at
 
-    def _repeat(self, term: Term) -> Value:
+    def _sum_or_product(self, term: Term) -> Value:
         """A sum or product. Reversed limits invert it, as they do in SymPy."""
         body, variable, *ends = term.args
         low, high = (
@@ -245,7 +250,7 @@ class Evaluation(Arithmetic):
         return total * direction
 
     def _corners(self, term: Term, value_at: Callable[[Term, Value], Value]) -> Iterator[Value]:
-        """Where the straight switches of an integrand turn: quadrature needs smooth pieces."""
+        """The zeros of the integrand's linear switches. Quadrature needs it smooth between them."""
         body, variable = term.args[:2]
         for switch in switches([body]):
             if variable not in switch.term.free or not switch.term.free <= body.free:
@@ -274,12 +279,12 @@ _RULES: dict[str, Callable[[Evaluation, Term], Value]] = {
     "Add": Evaluation._add,
     "Mul": Evaluation._multiply,
     "Pow": Evaluation._power,
-    "Max": Evaluation._extreme,
-    "Min": Evaluation._extreme,
+    "Max": Evaluation._max_or_min,
+    "Min": Evaluation._max_or_min,
     "Piecewise": Evaluation._piecewise,
     "And": Evaluation._logic,
     "Or": Evaluation._logic,
-    "Sum": Evaluation._repeat,
-    "Product": Evaluation._repeat,
+    "Sum": Evaluation._sum_or_product,
+    "Product": Evaluation._sum_or_product,
     "Integral": Evaluation._integral,
 }

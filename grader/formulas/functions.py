@@ -76,7 +76,8 @@ def _gamma(name: str, on: Arithmetic, x: Value) -> Value:
             return ZERO
         raise Undefined
     if whole is not None and whole <= _SMALL and name != "digamma":
-        return fmpq(math.factorial(whole - 1)) ** (1 if name == "gamma" else -1)
+        factorial = fmpq(math.factorial(whole - 1))
+        return factorial if name == "gamma" else 1 / factorial
     return _entire(name, 20 * on.weight, on, x)
 
 

@@ -9,7 +9,7 @@ from grader.formulas.arithmetic import ZERO, Value, ball, finite, two_to, widene
 from grader.formulas.errors import Imprecise, Undefined
 
 _TERMS = 64
-_REACH = 4  # The quadrature comes within 1e-37 of a finite end.
+_HALF_RANGE = 4  # The quadrature comes within 1e-37 of a finite end.
 _FINEST_LEVEL = 7
 
 
@@ -59,12 +59,14 @@ def integral(value_at: Callable[[Value], Value], low: Value, high: Value) -> Val
         share = odds / (1 + odds)
         return value_at(low + (high - low) * share) * (high - low) * share / (1 + odds) * cosh * 3
 
-    samples = [weighted(fmpq(t)) for t in range(-_REACH, _REACH + 1)]
+    samples = [weighted(fmpq(t)) for t in range(-_HALF_RANGE, _HALF_RANGE + 1)]
     ends = abs(samples[0]) + abs(samples[-1])
     estimate = sum(samples, ZERO)
     for level in range(1, _FINEST_LEVEL + 1):
         count = 2**level
-        samples += [weighted(fmpq(t, count)) for t in range(1 - _REACH * count, _REACH * count, 2)]
+        samples += [
+            weighted(fmpq(t, count)) for t in range(1 - _HALF_RANGE * count, _HALF_RANGE * count, 2)
+        ]
         previous, estimate = estimate, sum(samples, ZERO) / count
         error = abs(estimate - previous) + ends
         if level >= 3 and error <= sum(map(abs, samples)) / count * two_to(-36):

@@ -37,6 +37,7 @@ _FUNCTIONS = {
     **{"arctan2": "atan2", "real_root": "root", "where": "ITE", "inv": "Inverse", "tr": "Trace"},
 }
 _MAX_WORD = 40
+_NEW_LETTER_COST = 100  # In a split, where each known name costs 1.
 
 
 class Name(NamedTuple):
@@ -65,19 +66,19 @@ class Vocabulary:
             raise FormulaError(f"The name {word[:20]}... is too long. Put * between factors.")
         if declared := self.symbol(word):
             return [Name(declared)]
-        is_letter = word in GREEK and not (
-            is_called and (not is_command or word in ("Gamma", "zeta"))
-        )
+        # `gamma(x)` and `\Gamma(x)` are the function, but `\gamma(x)` is the letter times x.
+        names_a_function = is_called and (not is_command or word in ("Gamma", "zeta"))
+        is_letter = word in GREEK and not names_a_function
         may_be_function = word.lower() in _EVERYDAY or is_called or is_command
         if may_be_function and not is_letter and (head := function_head(word)):
-            return [Name(head, True)]
+            return [Name(head, is_function=True)]
         stem = word.partition("_")[0]
         if (
             is_called
             and word in ("f", "g", "h", "sigma", "phi", "Phi")
             and word not in self._letters
         ):
-            return [Name(word, True)]
+            return [Name(word, is_function=True)]
         if word in CONSTANTS or word in GREEK or len(word) == 1:
             return [Name(word)]
         if is_command and stem not in GREEK:
@@ -102,7 +103,7 @@ class Vocabulary:
             for end in range(start + 1, len(word) + 1):
                 part = word[start:end]
                 name = self._piece(part, is_called and end == len(word), after_function)
-                cost = 1 if name else 100
+                cost = 1 if name else _NEW_LETTER_COST
                 if name is None and len(part) == 1 and part.isalpha():
                     name = Name(part)
                 if name is not None:
@@ -114,7 +115,7 @@ class Vocabulary:
         if not options:
             return None
         (cost, best), (second_cost, second) = options[0], options[-1]
-        new_letters = cost // 100
+        new_letters = cost // _NEW_LETTER_COST
         has_function = any(name.is_function for name in best)
         is_short = len(word) == 2 or (len(word) == 3 and not is_called and not self.declared)
         if new_letters and not (is_short or (has_function and new_letters <= 2 and len(best) <= 4)):
@@ -129,12 +130,9 @@ class Vocabulary:
         if declared := self.symbol(part):
             return Name(declared)
         if part in _EVERYDAY or (is_called and len(part) > 2 and part in _FUNCTIONS):
-            # In `asinx` a declared `a` is a factor.
-            return (
-                None
-                if part[0] == "a" and self.symbol("a") and part[1:] in _EVERYDAY
-                else Name(_FUNCTIONS[part], True)
-            )
+            if part[0] == "a" and self.symbol("a") and part[1:] in _EVERYDAY:
+                return None  # In `asinx`, a declared `a` is a factor.
+            return Name(_FUNCTIONS[part], is_function=True)
         is_known = (
             part in ("e", "i", "pi") or part in self._letters or (part in GREEK and len(part) > 2)
         )

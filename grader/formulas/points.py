@@ -90,8 +90,9 @@ def _column(
 ) -> Sequence[Any]:
     """Values on both sides in equal numbers, in an order of their own."""
     if domain.complex:
-        return list(zip(*(_column(REAL, count, rng, draw) for _ in "xy"), strict=True))
-    values = [draw(domain, rng, 1 - 2 * (index % 2), index // 2) for index in range(count)]
+        real, imaginary = _column(REAL, count, rng, draw), _column(REAL, count, rng, draw)
+        return list(zip(real, imaginary, strict=True))
+    values = [draw(domain, rng, -1 if index % 2 else 1, index // 2) for index in range(count)]
     rng.shuffle(values)
     return [value if value in domain else simple_values(domain)[0] for value in values]
 

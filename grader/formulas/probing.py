@@ -21,9 +21,8 @@ _MOST_BITS = 16_000
 class Outcome(Enum):
     SAME = auto()
     DIFFERENT = auto()
-    ROUNDING = (
-        auto()
-    )  # Different, but decimals that are each within the tolerance could explain it.
+    # Different, but decimals that are each within the tolerance could explain it.
+    ROUNDING = auto()
     ANSWER_UNDEFINED = auto()
     REFERENCE_UNDEFINED = auto()
     BOTH_UNDEFINED = auto()
@@ -31,7 +30,7 @@ class Outcome(Enum):
     IMPRECISE = auto()
 
 
-class Reading(NamedTuple):
+class PointResult(NamedTuple):
     outcome: Outcome
     answer: Value | None = None
     reference: Value | None = None
@@ -46,57 +45,57 @@ class Probe:
     real_only: bool
     rtol: float
 
-    def at(self, point: Point, bits: int = BITS, *, persist: bool = True) -> Reading:
-        """With `persist`, a reading that is not sure is taken again at a higher precision."""
+    def at(self, point: Point, bits: int = BITS, *, refine: bool = True) -> PointResult:
+        """With `refine`, an unsure result is computed again at a higher precision."""
         on = Evaluation(point, self.budget, real_only=self.real_only, bits=bits)
-        reading = self._read(on, self.rtol)
-        is_sure = reading.outcome not in (Outcome.IMPRECISE, Outcome.ANSWER_IMPRECISE)
-        if reading.outcome is Outcome.SAME:
-            return reading
+        found = self._compare(on, self.rtol)
+        is_sure = found.outcome not in (Outcome.IMPRECISE, Outcome.ANSWER_IMPRECISE)
+        if found.outcome is Outcome.SAME:
+            return found
         if is_sure and (not on.guessed or (bits >= FINE_BITS and on.guesses_are_safe())):
-            is_rounding = reading.outcome is Outcome.DIFFERENT and self._is_rounding(point, bits)
-            return reading._replace(outcome=Outcome.ROUNDING) if is_rounding else reading
-        if bits < FINE_BITS and (persist or is_sure):
+            is_rounding = found.outcome is Outcome.DIFFERENT and self._is_rounding(point, bits)
+            return found._replace(outcome=Outcome.ROUNDING) if is_rounding else found
+        if bits < FINE_BITS and (refine or is_sure):
             return self.at(point, FINE_BITS)
-        return Reading(Outcome.IMPRECISE) if is_sure else reading
+        return PointResult(Outcome.IMPRECISE) if is_sure else found
 
-    def closely_at(self, point: Point) -> Reading:
-        """Past a cut at z, two formulas may differ by as little as exp(-z) or exp(-z**2)."""
+    def near_breakpoint(self, point: Point) -> PointResult:
+        """Beyond a breakpoint at z, two formulas may differ by as little as exp(-z**2)."""
         on = Evaluation(point, self.budget, real_only=self.real_only)
-        reading = self._read(on, self.rtol)
-        if reading.outcome is not Outcome.SAME:
+        found = self._compare(on, self.rtol)
+        if found.outcome is not Outcome.SAME:
             return self.at(point)
-        bits = on.bits_at_stake() + BITS // 2
+        bits = on.bits_needed() + BITS // 2
         if BITS < bits <= _MOST_BITS and not on.coarse and self.budget.is_ample:
-            closer = self.at(point, bits + BITS, persist=False)
-            return closer if closer.outcome is Outcome.DIFFERENT else reading
-        return reading
+            closer = self.at(point, bits + BITS, refine=False)
+            return closer if closer.outcome is Outcome.DIFFERENT else found
+        return found
 
     def _is_rounding(self, point: Point, bits: int) -> bool:
         if not self.rtol:
             return False
         on = Evaluation(point, self.budget, real_only=self.real_only, bits=bits, slack=self.rtol)
-        return self._read(on, 0).outcome is not Outcome.DIFFERENT
+        return self._compare(on, 0).outcome is not Outcome.DIFFERENT
 
-    def _read(self, on: Evaluation, rtol: float) -> Reading:
+    def _compare(self, on: Evaluation, rtol: float) -> PointResult:
         reference, answer = attempt(on, self.reference), attempt(on, self.answer)
         if reference is Imprecise:
-            return Reading(Outcome.IMPRECISE)
+            return PointResult(Outcome.IMPRECISE)
         no_answer, no_reference = (
             side is Undefined or side is NotReal for side in (answer, reference)
         )
         if answer is Imprecise:
-            return Reading(Outcome.IMPRECISE if no_reference else Outcome.ANSWER_IMPRECISE)
+            return PointResult(Outcome.IMPRECISE if no_reference else Outcome.ANSWER_IMPRECISE)
         left_the_reals = answer is NotReal or reference is NotReal
         if no_answer and no_reference:
-            return Reading(Outcome.BOTH_UNDEFINED, None, None, left_the_reals)
+            return PointResult(Outcome.BOTH_UNDEFINED, None, None, left_the_reals)
         if no_answer:
-            return Reading(Outcome.ANSWER_UNDEFINED, None, reference, left_the_reals)
+            return PointResult(Outcome.ANSWER_UNDEFINED, None, reference, left_the_reals)
         if no_reference:
-            return Reading(Outcome.REFERENCE_UNDEFINED, answer, None, left_the_reals)
+            return PointResult(Outcome.REFERENCE_UNDEFINED, answer, None, left_the_reals)
         same = agree(answer, reference, on, rtol)
         outcome = Outcome.IMPRECISE if same is None else Outcome.SAME if same else Outcome.DIFFERENT
-        return Reading(outcome, answer, reference)
+        return PointResult(outcome, answer, reference)
 
 
 def attempt(on: Evaluation, term: Term) -> Value:

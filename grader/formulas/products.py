@@ -169,7 +169,8 @@ def _check_neighbours(left: Factor, right: Factor) -> None:
     ):
         has_constant_base = left.kind == "number" or left.value == symbol("e")
         # `x^2y` and `x^ny^m` are everyday products; `e^2x` and `x^ny` are not clear.
-        if has_constant_base if left.power.kind == "number" else right.power is None:
+        is_unclear = has_constant_base if left.power.kind == "number" else right.power is None
+        if is_unclear:
             base, power, rest = map(_shown, (left.value, left.power.whole, right.whole))
             raise ambiguous(
                 f"{base}^{power}{rest}", f"{base}^({power}*{rest})", f"({base}^{power})*{rest}"

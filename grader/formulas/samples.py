@@ -154,7 +154,8 @@ def _fits(answer: Term, samples: Samples, declared: Mapping[str, Domain], rtol: 
             if verdict.equal is False and verdict.answer_value != "undefined":
                 return verdict
         gaps += [verdict for verdict in results if verdict.equal is False][:1]
-        agreed += all(results)
+        if all(results):
+            agreed += 1
     if 4 * len(gaps) > len(samples.rows):
         return gaps[0]
     return _FITS if 2 * agreed > len(samples.rows) else TOO_IMPRECISE
@@ -164,17 +165,17 @@ def _fits_at(
     entry: Entry, point: Point, domains: Mapping[Term, Domain], budget: Budget, rtol: float
 ) -> Verdict:
     """The answer may be read as real or as complex, since the reference would decide that."""
-    readings = []
+    results = []
     for real_only in (True, False):
         probe = Probe(entry.answer, entry.reference, budget, real_only, rtol)
-        readings.append(probe.at(point, persist=False))
-        if readings[-1].outcome in (Outcome.SAME, Outcome.ROUNDING):
+        results.append(probe.at(point, refine=False))
+        if results[-1].outcome in (Outcome.SAME, Outcome.ROUNDING):
             return _FITS
-    reading = readings[0] if readings[0].outcome is Outcome.DIFFERENT else readings[1]
-    is_gap = reading.outcome is Outcome.ANSWER_UNDEFINED and all(
+    found = results[0] if results[0].outcome is Outcome.DIFFERENT else results[1]
+    is_gap = found.outcome is Outcome.ANSWER_UNDEFINED and all(
         attempt(Evaluation(near, budget, real_only=False), entry.answer) is Undefined
         for near in neighbours(point, domains)
     )
-    if is_gap or reading.outcome is Outcome.DIFFERENT:
-        return unequal(point, reading, entry.name)
+    if is_gap or found.outcome is Outcome.DIFFERENT:
+        return unequal(point, found, entry.name)
     return TOO_IMPRECISE

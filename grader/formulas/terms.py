@@ -102,7 +102,7 @@ class Pool:
 
     def _gathered(self, head: str, args: list[Term]) -> Term:
         """A sum or product with its numbers combined and the rest in a fixed order."""
-        neutral = total = fmpq(head == "Mul")
+        neutral = total = fmpq(1 if head == "Mul" else 0)
         rest = []
         for arg in args:
             for part in arg.args if arg.head == head else (arg,):

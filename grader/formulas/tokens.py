@@ -90,9 +90,8 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:
 
 
 def _refuse_decimal_comma(around: list[Token]) -> None:
-    if [token.kind for token in around] == ["NUMBER", "COMMA", "NUMBER"] and not around[
-        2
-    ].is_spaced:
+    kinds = [token.kind for token in around]
+    if kinds == ["NUMBER", "COMMA", "NUMBER"] and not around[2].is_spaced:
         left, right = around[0].text, around[2].text
         one_number = left + right if len(right) == 3 and left != "0" else f"{left}.{right}"
         raise ambiguous(f"{left},{right}", one_number, f"({left}, {right})")
@@ -114,7 +113,8 @@ def _scan(text: str, vocabulary: Vocabulary) -> Iterator[Token]:
             raise ambiguous(found[0], "a quotient", r"a derivative, \frac{d}{dx}(...)")
         else:
             position = match.end()
-            open_integrals += match[0] == "\\int"
+            if match[0] == "\\int":
+                open_integrals += 1
             for place, (kind, value) in enumerate(_meanings(match, vocabulary)):
                 yield Token(kind, value, is_spaced and not place)
 
@@ -149,8 +149,10 @@ def _meanings(match: re.Match[str], vocabulary: Vocabulary) -> Iterator[tuple[st
         word = _plain_word(text)
         is_called = after.lstrip().startswith("(") or (after.startswith("{") and word not in GREEK)
         for name in vocabulary.split(word, is_called=is_called, is_command=bool(match["command"])):
-            kind = "FUNCTION" if name.is_function else "NUMBER" if name.text.isdigit() else "NAME"
-            yield kind, name.text
+            if name.is_function:
+                yield "FUNCTION", name.text
+            else:
+                yield "NUMBER" if name.text.isdigit() else "NAME", name.text
 
 
 def _pair_bars(tokens: list[Token]) -> list[Token]:

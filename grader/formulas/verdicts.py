@@ -8,9 +8,10 @@ from flint import acb, arb, fmpq
 
 from grader.formulas.arithmetic import Budget, Value, ball
 from grader.formulas.evaluation import Collection, Evaluation, Point
-from grader.formulas.probing import Reading
+from grader.formulas.probing import PointResult
 
 Number = int | float | complex
+_SHOWN_ITEMS = 12
 
 
 class Verdict(msgspec.Struct, frozen=True):
@@ -30,15 +31,15 @@ EQUAL = Verdict(True, "The formula is right.")
 TOO_IMPRECISE = Verdict(None, "The formula's value could not be computed precisely enough.")
 
 
-def unequal(point: Point, reading: Reading, entry: str) -> Verdict:
+def unequal(point: Point, found: PointResult, entry: str) -> Verdict:
     """The verdict for a point where the values differ, or only one is defined."""
-    theirs, expected = _told_apart(reading.answer, reading.reference)
+    theirs, expected = _told_apart(found.answer, found.reference)
     witness = witness_of(point)
     place = ", ".join(f"{name} = {str(at).strip('()')}" for name, at in witness.items())
     subject = f"{entry} of your answer" if entry else "your formula"
     claim = f"gives {theirs}, which is not the right value"
-    if reading.answer is None:
-        claim = "has no real value" if reading.left_the_reals else "is undefined"
+    if found.answer is None:
+        claim = "has no real value" if found.left_the_reals else "is undefined"
     sentence = f"At {place}, {subject} {claim}." if place else f"{subject} {claim}."
     return Verdict(False, sentence[0].upper() + sentence[1:], witness, theirs, expected)
 
@@ -71,15 +72,18 @@ def _text(value: Value | None, digits: int) -> str:
     if type(value) is float:
         return "oo" if value > 0 else "-oo"
     if type(value) is Collection:
-        items = [_text(item, digits) for item in value.items[:12]] + ["..."] * (
-            len(value.items) > 12
-        )
+        items = [_text(item, digits) for item in value.items[:_SHOWN_ITEMS]]
+        if len(value.items) > _SHOWN_ITEMS:
+            items.append("...")
         if value.head == "Interval":
-            opening, closing = "[("[items[2] == "1"], "])"[items[3] == "1"]
-            return f"{opening}{items[0]}, {items[1]}{closing}"
+            low, high, is_left_open, is_right_open = items
+            opening = "(" if is_left_open == "1" else "["
+            closing = ")" if is_right_open == "1" else "]"
+            return f"{opening}{low}, {high}{closing}"
         if value.head == "Union":
             return " ∪ ".join(items)
-        return ("{%s}" if value.head == "FiniteSet" else "(%s)") % ", ".join(items)
+        inside = ", ".join(items)
+        return "{" + inside + "}" if value.head == "FiniteSet" else f"({inside})"
     if type(value) is acb:
         real, imaginary = _text(value.real, digits), _text(value.imag, digits)
         text = real if imaginary == "0" else f"{real} + {imaginary}i".removeprefix("0 + ")
