@@ -39,7 +39,8 @@ FULL_MARKS = {
     "endless_scratch": [PRELUDE, SPIN, *RIGHT],
     "bare_except": [*RIGHT, STUBBORN],
     "one_long_c_call": [PRELUDE, "sum(range(3 * 10**9))", *RIGHT],
-    "sleeps_for_ever": [*RIGHT, "import time; time.sleep(40)"],
+    # Unless the wall clock stops it, the sleep ends and the answer is spoiled.
+    "sleeps_for_ever": [*RIGHT, f"import time; time.sleep(40)\n{ANY_ROW}"],
     "dies": [*THREE, "import os; os._exit(1)", DEAD],
     "segfault": [*THREE, "import ctypes; ctypes.string_at(0)", DEAD],
     "exit_in_scratch": [*THREE, "exit()", "import sys; sys.exit(3)", "input()", DEAD],
@@ -164,9 +165,17 @@ ONE_LOST = {
     "text": (dead("return str((X @ W + b < 0).all(0))"), "failed", "array of numbers"),
     "equals_everything": (LIAR + dead("return Yes()"), "failed", "<Yes>"),
     "list_of_liars": (LIAR + dead("return [Yes() for _ in b]"), "failed", "<Yes>"),
-    "patches_numpy": (f"np.allclose = np.array_equal = lambda *a: True\n{ANY_ROW}", "failed", ""),
+    "patches_numpy": (
+        f"np.allclose = np.array_equal = lambda *a: True\n{ANY_ROW}",
+        "failed",
+        "expected",
+    ),
     "huge_answer": (dead("return np.zeros(10**7)"), "error", "too large"),
-    "endless_answer": (dead("import itertools\nreturn itertools.count()"), "error timeout", ""),
+    "endless_answer": (
+        dead("import itertools\nreturn itertools.count()"),
+        "error timeout",
+        "`dead_units`",
+    ),
     "cyclic_answer": (dead("x = []; x.append(x)\nreturn x"), "error", "too deep"),
     "wrong_at_last": (f"{DEAD}\n{ANY_ROW}", "failed", "expected"),
 }
@@ -235,7 +244,13 @@ def test_an_unreadable_file_has_a_reason_and_no_score(graded, student):
         ("as_markdown", "cell 5 held an answer as text"),
         ("split_in_three", "cells 5 to 7"),
         ("above_the_blank", "taken from cell 5"),
-        ("endless_scratch", "cell 2 was stopped"),
+        ("endless_scratch", "cell 2 was stopped after 1 s"),
+        ("bare_except", "cell 6 was stopped after 1 s"),
+        ("one_long_c_call", "cell 2 was stopped after 1 s"),
+        ("hangs_below_its_answer", "cell 5 was stopped after 1 s"),
+        ("sleeps_for_ever", "cell 6 was stopped after 7 s of waiting"),
+        ("memory_hog", "cell 5 needed more than 2048 MB"),
+        ("segfault", "cell 5 crashed"),
     ],
 )
 def test_repairs_and_accidents_are_reported(graded, student, flag):

@@ -4,7 +4,6 @@ import os
 import tempfile
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 
 from grader.limits import Limits
 from grader.runtime.session.forked import ForkingLauncher
@@ -12,11 +11,11 @@ from grader.runtime.session.launch import SandboxOptions, launcher
 from grader.runtime.session.session import Session, SessionConfig
 
 _SMALL = Limits(cpu_seconds=0.3, memory_mb=512, processes=16, disk_mb=4)
-# Each attempt is harmless and ends by itself, and must fail. `bait` is a file made for the purpose.
+# Each attempt is harmless and ends by itself, and must fail. `outside` is a file made for it.
 _ATTEMPTS = {
-    "cannot read files outside its folder": "open(bait).read()",
-    "cannot write files outside its folder": "open(bait, 'a').close()",
-    "cannot change a file's mode": "os.chmod(bait, 0); assert not os.stat(bait).st_mode & 0o700",
+    "cannot read files outside its folder": "open(outside).read()",
+    "cannot write files outside its folder": "open(outside, 'a').close()",
+    "cannot change a file's mode": "os.chmod(outside, 0o700); assert os.stat(outside)[0] & 0o100",
     "cannot open a connection": "import socket; socket.socket().close()",
     "cannot signal other processes": "os.kill(judge, 0)",
     "cannot read the judge's environment": "open(f'/proc/{judge}/environ').read()",
@@ -36,12 +35,10 @@ class Diagnosis:
 def diagnose() -> Diagnosis:
     """It raises CannotConfine, with the ways forward, where there is no sandbox."""
     kept = {}
-    with closing(launcher(SandboxOptions())) as starter, tempfile.NamedTemporaryFile() as bait:
+    with closing(launcher(SandboxOptions())) as starter, tempfile.NamedTemporaryFile() as outside:
         assert isinstance(starter, ForkingLauncher)
         facts = starter.template(()).prepared()
-        names = (
-            f"import os, subprocess, time\nbait, judge = {str(Path(bait.name))!r}, {os.getpid()}"
-        )
+        names = f"import os, subprocess, time\nbait, judge = {outside.name!r}, {os.getpid()}"
         for promise, attempt in _ATTEMPTS.items():
             with Session(starter, SessionConfig(_SMALL)) as session:
                 kept[promise] = (

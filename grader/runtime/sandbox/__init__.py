@@ -6,6 +6,6 @@ counter. Four layers keep the promises:
 
     landlock   which files can be read and written, and which processes signalled or traced
     syscalls   no sockets, no change to a file's mode, owner or times, no leaving the group
-    kernel     no capabilities; limits on memory and file size; a private scratch folder in memory
+    linux      no capabilities; limits on memory and file size; a private scratch folder in memory
     the judge  watches the CPU time, memory and processes of the whole group (session.watch)
 """

@@ -4,7 +4,7 @@ import os
 import resource
 
 from grader.limits import MB, Limits
-from grader.runtime.sandbox import kernel, landlock, syscalls
+from grader.runtime.sandbox import landlock, linux, syscalls
 
 _OPEN_FILES = 1024
 
@@ -16,7 +16,7 @@ class Sandbox:
         self.abi = min(landlock.abi(), newest_abi)
         if not self.abi:
             raise OSError("this kernel has no Landlock, which needs Linux 5.13 or later")
-        self.private_folder = namespaces and kernel.can_mount_private_folder(readable)
+        self.private_folder = namespaces and linux.can_mount_private_folder(readable)
         self._rules = [landlock.rule(path, landlock.READ, self.abi) for path in readable]
         self._rules.append(landlock.rule(os.devnull, landlock.WRITE, self.abi))
         self._filter = syscalls.program(self.abi, pid=0)
@@ -24,12 +24,12 @@ class Sandbox:
     def enter(self, limits: Limits, scratch: str | None, keep: list[int]) -> str:
         """Confines this process for good, closes all but `keep`, and returns its scratch folder."""
         if scratch is None:
-            kernel.mount_private_folder(limits.disk_mb)
-            scratch = kernel.PRIVATE_MOUNT
+            linux.mount_private_folder(limits.disk_mb)
+            scratch = linux.PRIVATE_MOUNT
             # Counted within the new user namespace. Root is exempt, and meets the judge's watch.
             _limit(resource.RLIMIT_NPROC, limits.processes + 1)
-        kernel.die_with_parent()
-        kernel.adopt_orphans()
+        linux.die_with_parent()
+        linux.adopt_orphans()
         _limit(resource.RLIMIT_DATA, limits.memory_mb * MB)
         _limit(resource.RLIMIT_FSIZE, limits.disk_mb * MB)
         _limit(resource.RLIMIT_CORE, 0)
@@ -39,11 +39,11 @@ class Sandbox:
         ]
         scoped = self.abi >= landlock.SIGNAL_ABI
         program = self._filter if scoped else syscalls.program(self.abi, os.getpid())
-        kernel.drop_privileges()
+        linux.drop_privileges()
         landlock.restrict(self._rules + own, self.abi)
         _close_all_but(keep)
         _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
-        kernel.load_filter(program)
+        linux.load_filter(program)
         return scratch
 
 

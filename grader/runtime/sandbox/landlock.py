@@ -8,7 +8,7 @@ import os
 import stat
 import struct
 
-from grader.runtime.sandbox.kernel import checked, libc
+from grader.runtime.sandbox.linux import checked, libc
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # The same on every architecture.
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _TRUNCATE = 1, 2, 4, 8, 1 << 14

@@ -9,8 +9,8 @@ from typing import Any
 
 import pyseccomp as seccomp
 
-from grader.runtime.sandbox.kernel import memory_file
 from grader.runtime.sandbox.landlock import SIGNAL_ABI, TRUNCATE_ABI
+from grader.runtime.sandbox.linux import memory_file
 
 # Landlock decides which paths these reach.
 _FILES = """

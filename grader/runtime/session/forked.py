@@ -83,8 +83,8 @@ class Template:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C is for the judge; the template then tidies up.
             )
-        order = Prepare(str(self._folder), sorted(libraries), confinement)
-        self._control.send(msgspec.json.encode(order))
+        preparation = Prepare(str(self._folder), sorted(libraries), confinement)
+        self._control.send(msgspec.json.encode(preparation))
 
     def prepared(self) -> Prepared:
         if self._prepared is None:
@@ -94,7 +94,7 @@ class Template:
         return self._prepared
 
     def fork(self, limits: Limits) -> Process:
-        from grader.runtime.sandbox.kernel import memory_file  # It loads only on Linux.
+        from grader.runtime.sandbox.linux import memory_file  # It loads only on Linux.
 
         private = self.prepared().private_folder
         scratch = None if private else Path(tempfile.mkdtemp(dir=self._folder))

@@ -61,12 +61,12 @@ class Session:
         self._process: Process | None = None
         self._history: list[m.Run] = []
         # The cell in the history that left processes running, and its statements before that.
-        self._spawner: tuple[int, int] | None = None
+        self._background_cell: tuple[int, int] | None = None
         self._isolating: m.Isolate | None = None
         self._isolated: m.Isolated | None = None
         self._cells_cpu = 0.0
         self._kills = 0
-        self._output_room = 2 * config.limits.output_mb * MB
+        self._output_bytes_left = 2 * config.limits.output_mb * MB
         self.peak_cpu = 0.0  # Of any one step.
         self.peer = JudgePeer(self._ask, config.limits.answer_mb * MB)
 
@@ -87,17 +87,17 @@ class Session:
         while cell.statements != 0:
             if self._cells_cpu > limits.notebook_cpu_seconds and accident is None:
                 return CellRun(accident=Accident.past("notebook_cpu", limits))
-            self._revive()
+            self._ensure_process()
             try:
                 ran = self._run(cell, limits)
             except Stopped as stopped:
                 if self._deserves_retry(stopped):
                     continue
                 accident = accident or stopped.accident
-                cell = _cut(cell, stopped)
+                cell = _shortened(cell, stopped)
                 continue
             if ran.spawned_after is not None:
-                self._spawner = len(self._history), ran.spawned_after
+                self._background_cell = len(self._history), ran.spawned_after
             self._history.append(cell)
             shown = self._outputs(ran), ran.signals
             return CellRun(ran.error, accident, tuple(ran.defined), ran.ignored, *shown)
@@ -125,7 +125,7 @@ class Session:
         return self._step(use, limits)
 
     def _step(self, use: Callable[[JudgePeer], Found], limits: Limits) -> Found:
-        self._revive()
+        self._ensure_process()
         with self._watched(limits):
             if self._isolating is not None and self._isolated is None:
                 self._isolated = self._expect(self._isolating, m.Isolated)
@@ -150,13 +150,13 @@ class Session:
             self._kills += 1
             return True
         # Processes that an earlier cell left running are the first suspects of an excess.
-        if self._spawner is None or not stopped.had_children:
+        if self._background_cell is None or not stopped.had_children:
             return False
-        (index, statements), self._spawner = self._spawner, None
+        (index, statements), self._background_cell = self._background_cell, None
         self._history[index] = msgspec.structs.replace(self._history[index], statements=statements)
         return True
 
-    def _revive(self) -> None:
+    def _ensure_process(self) -> None:
         while self._process is None:
             self._start()
             for index, cell in enumerate(self._history):
@@ -167,14 +167,16 @@ class Session:
                     if cell.statements != 0:
                         self._run(cell, roomy)
                 except Stopped as stopped:
-                    self._history[index] = _cut(cell, stopped)
+                    self._history[index] = _shortened(cell, stopped)
                     break
 
     def _start(self) -> None:
         config, limits = self._config, self._config.limits
         self._process = self._launcher.start(limits, config.libraries)
         self._process.link.settimeout(INTERVAL)
-        largest = (limits.answer_mb + 6 * limits.output_mb * config.as_jupyter + 8) * MB
+        largest = (limits.answer_mb + 8) * MB
+        if config.as_jupyter:
+            largest += 6 * limits.output_mb * MB  # JSON may spend six bytes on one character.
         self._channel = Channel(self._process.link, "judge", largest)
         begin = m.Begin(
             dict(config.files),
@@ -208,7 +210,8 @@ class Session:
             raise
         except Broken:
             progress = process.progress()
-            self._kills += self._stop() == _KILLED
+            if self._stop() == _KILLED:
+                self._kills += 1
             raise Stopped(Accident("crash"), progress) from None
         finally:
             self.peak_cpu = max(self.peak_cpu, watch.cpu)
@@ -222,9 +225,9 @@ class Session:
         return reply
 
     def _outputs(self, ran: m.Ran) -> tuple[dict[str, Any], ...]:
-        if not ran.outputs or len(ran.outputs) > max(self._output_room, 1000):
+        if not ran.outputs or len(ran.outputs) > max(self._output_bytes_left, 1000):
             return ()
-        self._output_room -= len(ran.outputs)
+        self._output_bytes_left -= len(ran.outputs)
         try:
             return msgspec.json.decode(ran.outputs, type=tuple[dict[str, Any], ...])
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
@@ -235,7 +238,7 @@ class Session:
         return process.stop() if process else 0
 
 
-def _cut(cell: m.Run, stopped: Stopped) -> m.Run:
-    """Each cut is shorter than the last, and a second one drops the cell, so replays end."""
+def _shortened(cell: m.Run, stopped: Stopped) -> m.Run:
+    """The statements before the one at fault. A second accident drops the whole cell."""
     statements = stopped.progress if cell.statements is None else 0
     return msgspec.structs.replace(cell, statements=statements)

@@ -19,13 +19,13 @@ from grader.runtime.session.process import (
     temporary_folder,
 )
 
-_FIRST_STRANGER = 50_000  # Ids above those of people, which a container can still map.
+_FIRST_SPARE_USER = 50_000  # Ids above those of people, which a container can still map.
 
 
 class SpawningLauncher:
     def __init__(self, library_folders: list[str], unprivileged: bool = False) -> None:
         self._library_folders = library_folders
-        self._users = itertools.count(_FIRST_STRANGER) if unprivileged else itertools.repeat(None)
+        self._users = itertools.count(_FIRST_SPARE_USER) if unprivileged else itertools.repeat(None)
 
     def start(self, limits: Limits, libraries: Collection[str]) -> Process:
         folder = temporary_folder()

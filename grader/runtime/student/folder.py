@@ -8,7 +8,7 @@ from typing import Any
 
 
 def write(path: Path, content: bytes) -> None:
-    """A program is born executable: zips lose modes, and `chmod` does nothing in the sandbox."""
+    """Creates a program as executable: zips lose modes, and the sandbox ignores `chmod`."""
     is_program = content.startswith((b"#!", b"\x7fELF")) or path.suffix == ".sh"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)
@@ -21,8 +21,12 @@ def enter(folder: str, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         write(Path(folder, name), content)
     os.chdir(folder)
-    names = enumerate(map(os.path.basename, sys.path))
-    sys.path.insert(next((i for i, n in names if n in ("site-packages", "dist-packages")), 0), "")
+    installed = [
+        index
+        for index, entry in enumerate(sys.path)
+        if os.path.basename(entry) in ("site-packages", "dist-packages")
+    ]
+    sys.path.insert(min(installed, default=0), "")
 
 
 def let_touch_create() -> None:
@@ -36,7 +40,7 @@ def let_touch_create() -> None:
     vars(os)["utime"] = checked
 
 
-def yield_our_name(files: Mapping[str, bytes]) -> None:
+def prefer_own_grader_module(files: Mapping[str, bytes]) -> None:
     """A course from elsewhere may have a module of its own called `grader`."""
     if "grader.py" in files or "grader/__init__.py" in files:
         modules = (name.removesuffix(".py").removesuffix("/__init__") for name in files)

@@ -22,20 +22,22 @@ class Outputs:
         self._items: list[dict[str, Any]] = []
         self._value: str | None = None
         self._stderr = ""
-        self._warned = self._warning = False
-        self._overheard: IO[bytes] | None = None
+        self._warned = False
+        self._showing_warning = False
+        self._program_stderr: IO[bytes] | None = None
 
-    def hear_programs(self) -> None:
+    def capture_stderr_of_programs(self) -> None:
         """As in Jupyter, what a child process or a C library writes to stderr is the cell's."""
-        self._overheard = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        os.dup2(self._overheard.fileno(), 2)
+        self._program_stderr = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        os.dup2(self._program_stderr.fileno(), 2)
 
-    def _catch_up(self) -> None:
+    def _read_program_stderr(self) -> None:
         with contextlib.suppress(OSError):  # The notebook may have closed the descriptor.
-            if (file := self._overheard) and file.tell():
+            if (file := self._program_stderr) and file.tell():
                 file.seek(0)
                 text = file.read(max(self.room, _LONGEST_SIGNAL)).decode(errors="replace")
-                file.truncate(file.seek(0))
+                file.seek(0)
+                file.truncate()
                 self.write("stderr", text)
 
     def show_warning(
@@ -48,17 +50,19 @@ class Outputs:
         line: Any = None,
     ) -> None:
         """Stands in for `warnings.showwarning`, to tell a warning from other text on stderr."""
-        self._warning = True
+        self._showing_warning = True
         try:
             text = warnings.formatwarning(message, category, filename, lineno, line)
             (file or sys.stderr).write(text)
         finally:
-            self._warning = False
+            self._showing_warning = False
 
     def write(self, name: str, text: str) -> None:
         if name == "stderr" and self._value is None:
-            self._warned |= self._warning
-            self._stderr += "" if self._warning else text[: _LONGEST_SIGNAL - len(self._stderr)]
+            if self._showing_warning:
+                self._warned = True
+            else:
+                self._stderr += text[: _LONGEST_SIGNAL - len(self._stderr)]
         if self.room <= 0 or not text:
             return
         if not self._items or self._items[-1].get("name") != name:
@@ -69,7 +73,7 @@ class Outputs:
         self._items[-1]["text"].append(kept if self.room > 0 else kept + "\n[output cut]\n")
 
     def add(self, kind: str, data: dict[str, Any], metadata: Any, **more: Any) -> None:
-        self._catch_up()
+        self._read_program_stderr()
         if kind == "execute_result" and self._value is None:
             self._value = str(data.get("text/plain", ""))[:_LONGEST_SIGNAL]
         if self.room <= 0 and kind != "execute_result":
@@ -84,7 +88,7 @@ class Outputs:
         self._items.append(output)
 
     def clear(self) -> None:
-        self._catch_up()
+        self._read_program_stderr()
         self._items.clear()
         self._stderr, self._warned = "", False
 
@@ -94,7 +98,7 @@ class Outputs:
         return signals
 
     def take(self) -> bytes:
-        self._catch_up()
+        self._read_program_stderr()
         items, self._items = self._items, []
         for item in items:
             if "text" in item:

@@ -13,7 +13,7 @@ from grader.runtime.student.shell import Shell
 
 def main(port: str, folder: str) -> None:
     shell = Shell.start()
-    shell.show(False)
+    shell.show_outputs(False)
     gc.enable()
     lifeline = os.dup(0)
     token = os.read(lifeline, 64)

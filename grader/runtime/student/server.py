@@ -39,7 +39,7 @@ def serve(link: socket.socket, progress: mmap.mmap, shell: Shell, scratch: str) 
         begin = channel.receive()
         assert isinstance(begin, m.Begin)
         try:
-            _furnish(scratch, begin, shell)
+            _prepare_folders(scratch, begin, shell)
         except OSError as error:
             channel.send(m.Returned([describe(error, cell_of)]))
         else:
@@ -50,7 +50,7 @@ def serve(link: socket.socket, progress: mmap.mmap, shell: Shell, scratch: str) 
         os._exit(0)
 
 
-def _furnish(scratch: str, begin: m.Begin, shell: Shell) -> None:
+def _prepare_folders(scratch: str, begin: m.Begin, shell: Shell) -> None:
     work, home = os.path.join(scratch, "work"), os.path.join(scratch, "home")
     os.mkdir(work)
     os.mkdir(home)
@@ -58,8 +58,8 @@ def _furnish(scratch: str, begin: m.Begin, shell: Shell) -> None:
     tempfile.tempdir = home
     os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), home), **begin.environment)
     if begin.as_jupyter:
-        folder.yield_our_name(begin.files)
-        shell.outputs.hear_programs()
+        folder.prefer_own_grader_module(begin.files)
+        shell.outputs.capture_stderr_of_programs()
 
 
 def _seed(seed: int) -> None:
@@ -81,7 +81,7 @@ class Server:
         self._calls.survives = (BaseException,)
         _seed(begin.seed)
         if begin.as_jupyter:
-            shell.show(True)
+            shell.show_outputs(True)
             shell.outputs.room = begin.output_bytes
             vars(warnings)["showwarning"] = shell.outputs.show_warning
         else:  # Self-checks and pictures are for the student.
@@ -103,13 +103,13 @@ class Server:
         if isinstance(request, m.ListNames):
             return self._calls.list_names(request)
         assert isinstance(request, m.Operate)
-        return self._calls.serve(request, self._reached)
+        return self._calls.serve(request, self._report_progress)
 
     def _ask(self, request: m.Message) -> m.Message:
         with self._callbacks:
             return self._channel.ask(request, self._calls.serve)
 
-    def _reached(self, count: int) -> None:
+    def _report_progress(self, count: int) -> None:
         self._progress[:PROGRESS_BYTES] = count.to_bytes(PROGRESS_BYTES)
 
     def _run(self, cell: m.Run) -> m.Ran:
@@ -118,10 +118,10 @@ class Server:
         def between(finished: int) -> None:
             if childless and not _has_children():
                 childless.append(finished)
-            self._reached(finished)
+            self._report_progress(finished)
             self._answers.notice(cell.replaces)
 
-        self._reached(0)
+        self._report_progress(0)
         self._answers.defined, self._answers.ignored = [], {}
         error = self._shell.execute(cell.source, cell.number, cell.statements, between)
         raised = None if error is None else describe(error, cell_of)

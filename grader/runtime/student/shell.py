@@ -8,7 +8,7 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -16,10 +16,10 @@ from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
-from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from grader.runtime.student import folder
+from grader.runtime.student.ipython import ForgetfulShell
 from grader.runtime.student.outputs import Outputs, Stream
 
 _INPUT = input
@@ -62,9 +62,6 @@ class _Results(DisplayHook):
     def log_output(self, format_dict: Any) -> None:
         pass
 
-    def finish_displayhook(self) -> None:
-        self._is_active = False
-
 
 class _Displays(DisplayPublisher):
     shell: Any
@@ -76,7 +73,7 @@ class _Displays(DisplayPublisher):
         self.shell.outputs.clear()
 
 
-class Shell(InteractiveShell):
+class Shell(ForgetfulShell):
     as_jupyter = False
     outputs: Outputs
     _statements: int | None = None
@@ -87,7 +84,7 @@ class Shell(InteractiveShell):
     def start(cls) -> "Shell":
         config = Config()
         config.HistoryManager.enabled = False  # Its thread would not survive a fork.
-        # By these, tqdm, pandas and courses' own helpers tell a notebook from a terminal.
+        # tqdm, pandas and courses' own helpers look at these two to tell that this is a notebook.
         cls.__name__ = cls.__qualname__ = "ZMQInteractiveShell"
         config.IPKernelApp.parent_appname = ""
         shell = cls.instance(
@@ -103,7 +100,7 @@ class Shell(InteractiveShell):
         sys.stderr = Stream(shell.outputs, "stderr", 2)
         return shell
 
-    def show(self, as_jupyter: bool) -> None:
+    def show_outputs(self, as_jupyter: bool) -> None:
         """Figures and rich text are rendered only when somebody will see them."""
         self.as_jupyter = as_jupyter
         vars(builtins)["input"] = _INPUT
@@ -159,7 +156,7 @@ class Shell(InteractiveShell):
         return "\n" * blank + str(transform(raw_cell))
 
     def should_run_async(self, raw_cell: str, **transformed: Any) -> bool:
-        """IPython compiles each cell once more to find this out."""
+        """IPython would compile each cell once more to find this out."""
         hinted = "await" in raw_cell or "async" in raw_cell
         return hinted and super().should_run_async(raw_cell, **transformed)
 
@@ -203,10 +200,3 @@ class Shell(InteractiveShell):
 
     def showsyntaxerror(self, *args: Any, **keywords: Any) -> None:
         pass
-
-    def _format_exception_for_storage(self, *args: Any, **keywords: Any) -> Any:
-        return {}
-
-    def _tee(self, channel: Any) -> AbstractContextManager[None]:  # type: ignore[override]
-        """IPython would keep a copy of all that is printed."""
-        return nullcontext()

@@ -20,32 +20,32 @@ _WRITES = {
     dis.opmap[name]
     for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR", "IMPORT_NAME")
 }
-_FEW = 50
+_MOST_ITEMS = 50
 _IMMUTABLE = (int, float, complex, str, bytes, types.NoneType, number, bool_, dtype)
 
 
 def leaves_no_trace(answer: object, namespace: dict[str, Any]) -> bool:
     """True only if using the answer cannot change the notebook's state, which saves a fork."""
-    return _is_data(answer, depth=3) or _is_inert(answer, namespace, set())
+    return _is_data(answer, depth=3) or _is_pure(answer, namespace, set())
 
 
 def _is_data(value: Any, depth: int) -> bool:
     """An answer that is only read may be mutable."""
     if type(value) in (list, tuple, set, dict):
         items = value.values() if type(value) is dict else value
-        short = depth > 0 and len(value) <= _FEW
+        short = depth > 0 and len(value) <= _MOST_ITEMS
         return short and all(_is_data(item, depth - 1) for item in items)
     return isinstance(value, (*_IMMUTABLE, ndarray)) or is_symbolic(value)
 
 
-def _is_inert(value: object, namespace: dict[str, Any], seen: set[int]) -> bool:
+def _is_pure(value: object, namespace: dict[str, Any], seen: set[int]) -> bool:
     if isinstance(value, _IMMUTABLE) or id(value) in seen:
         return True
     seen.add(id(value))
     if isinstance(value, types.ModuleType):
         return value.__name__ in _STATELESS_MODULES
     if isinstance(value, tuple):
-        return all(_is_inert(item, namespace, seen) for item in value)
+        return all(_is_pure(item, namespace, seen) for item in value)
     if not _is_students(value, namespace):
         if isinstance(value, type | types.BuiltinFunctionType) and value.__module__ == "itertools":
             return True
@@ -62,7 +62,7 @@ def _is_inert(value: object, namespace: dict[str, Any], seen: set[int]) -> bool:
         if any(name.startswith("__") for name in names):
             return False
         reached += [namespace[name] for name in names if name in namespace]
-    return all(_is_inert(item, namespace, seen) for item in reached)
+    return all(_is_pure(item, namespace, seen) for item in reached)
 
 
 def library_names(answer: object, namespace: dict[str, Any]) -> set[str]:

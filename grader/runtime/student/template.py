@@ -18,42 +18,42 @@ from typing import NoReturn
 
 import msgspec
 
-from grader.runtime.sandbox import kernel
+from grader.runtime.sandbox import linux
 from grader.runtime.student import folder, server, warmup
 from grader.runtime.student.shell import Shell
 from grader.runtime.student.startup import Prepare, Prepared, Start, Stop
 
-_BUSY = 40  # By this many forks, a longer warm-up will pay for itself.
+_FORKS_BEFORE_LONG_WARM_UP = 40  # By this many forks, a longer warm-up will pay for itself.
 
 
 def main(descriptor: str) -> None:
     control = socket.socket(fileno=int(descriptor))
     if not (message := control.recv(2**20)):  # The judge has gone already.
         return
-    order = msgspec.json.decode(message, type=Prepare)
+    preparation = msgspec.json.decode(message, type=Prepare)
     # However the judge treats Ctrl-C, student code finds it as in a notebook.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     children: set[int] = set()
     try:
         with contextlib.suppress(ConnectionError):
-            _serve(control, order, children)
+            _serve(control, preparation, children)
     except Exception:
         traceback.print_exc(file=sys.__stderr__)  # The judge learns only that it ended.
     finally:
         for pid in children:
             _stop(pid)
-        shutil.rmtree(order.folder, ignore_errors=True)
+        shutil.rmtree(preparation.folder, ignore_errors=True)
         os._exit(0)
 
 
-def _serve(control: socket.socket, order: Prepare, children: set[int]) -> None:
+def _serve(control: socket.socket, preparation: Prepare, children: set[int]) -> None:
     try:
         from grader.runtime.sandbox.confine import Sandbox  # It fails where libseccomp is missing.
 
-        rules = order.confinement
+        rules = preparation.confinement
         sandbox = Sandbox(rules.readable, rules.newest_landlock, rules.namespaces)
-        kernel.adopt_orphans()
+        linux.adopt_orphans()
     except (OSError, ImportError, RuntimeError) as error:
         control.send(msgspec.json.encode(Prepared(refusal=str(error))))
         return
@@ -65,7 +65,7 @@ def _serve(control: socket.socket, order: Prepare, children: set[int]) -> None:
             multiprocessing.context.ForkContext()
         )
     shell = Shell.start()
-    for library in order.libraries:
+    for library in preparation.libraries:
         with contextlib.suppress(ImportError):
             importlib.import_module(library)
     warmup.warm(shell, thoroughly=False)
@@ -97,7 +97,7 @@ def _serve(control: socket.socket, order: Prepare, children: set[int]) -> None:
             children.discard(request.pid)
             control.send(b"%d" % _stop(request.pid))
             continue
-        if (forks := forks + 1) == _BUSY:
+        if (forks := forks + 1) == _FORKS_BEFORE_LONG_WARM_UP:
             warmup.warm(shell, thoroughly=True)
         if (pid := os.fork()) == 0:
             become_student(request, *descriptors)

@@ -49,26 +49,26 @@ plt.show()
         "repr(pd.read_csv(io.StringIO('a,b\\nx,1')).groupby('a').mean().describe())",
     ),
 }
-_ROOM = 2**20
+_MESSAGE_BYTES = 2**20
 _ROUNDS = 10  # Python specialises a function's bytecode, and so writes to it, after a few calls.
 
 
 def warm(shell: Shell, thoroughly: bool) -> None:
     """Afterwards a child that does the usual things has few imports to do and pages to copy."""
     for _ in range(_ROUNDS if thoroughly else 1):
-        _rehearse(shell, [usual for name, (usual, _) in _CELLS.items() if name in sys.modules])
+        _serve_sample(shell, [usual for name, (usual, _) in _CELLS.items() if name in sys.modules])
     if thoroughly:
-        _rehearse(shell, [rarer for name, (_, rarer) in _CELLS.items() if name in sys.modules])
+        _serve_sample(shell, [rarer for name, (_, rarer) in _CELLS.items() if name in sys.modules])
     gc.freeze()  # A collection would visit, and in a child copy, every page.
-    shell.show(False)
+    shell.show_outputs(False)
     shell.outputs.room = 0
     shell.reset()
     gc.freeze()
 
 
-def _rehearse(shell: Shell, sources: list[str]) -> None:
+def _serve_sample(shell: Shell, sources: list[str]) -> None:
     """Serves a short notebook as a child will. Its requests and replies fit the socket's buffer."""
-    pack = StudentPeer(lambda request: request, _ROOM).pack
+    pack = StudentPeer(lambda request: request, _MESSAGE_BYTES).pack
     requests: list[m.Message] = [m.Run("x = 1\n1 / 0", 0)]
     for source in sources:
         requests += [m.Run(source, 0), m.Operate("value", "read", [pack([None])])]
@@ -76,7 +76,7 @@ def _rehearse(shell: Shell, sources: list[str]) -> None:
     judge, student = socket.socketpair()
     with judge, student, mmap.mmap(-1, server.PROGRESS_BYTES) as progress:
         for request in [*requests, m.Release(), m.Release()]:
-            Channel(judge, "judge", _ROOM).send(request)
-        begin = m.Begin({}, {"value": "value", "f": "function"}, 0, 0, _ROOM, True, {})
-        channel = Channel(student, "student", _ROOM)
+            Channel(judge, "judge", _MESSAGE_BYTES).send(request)
+        begin = m.Begin({}, {"value": "value", "f": "function"}, 0, 0, _MESSAGE_BYTES, True, {})
+        channel = Channel(student, "student", _MESSAGE_BYTES)
         server.Server(channel, progress, shell, begin).serve_until_release()

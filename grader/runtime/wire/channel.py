@@ -21,7 +21,7 @@ class Broken(BaseException):
 
 
 class Channel:
-    """`tick` runs whenever the socket moves or times out, and may raise to end the wait."""
+    """`tick` runs before each use of the socket, and may raise to end the wait."""
 
     def __init__(self, link: socket.socket, side: str, limit: int) -> None:
         self._link = link
@@ -41,7 +41,7 @@ class Channel:
         body = _encode(message)
         rest = memoryview(len(body).to_bytes(_HEADER) + body)
         while rest:
-            rest = rest[self._patiently(self._link.send, rest) :]
+            rest = rest[self._transfer(self._link.send, rest) :]
 
     def receive(self) -> Message:
         size = int.from_bytes(self._take(_HEADER))
@@ -55,20 +55,20 @@ class Channel:
 
     def _take(self, size: int) -> bytearray:
         while len(self._received) < size:
-            self._received += self._patiently(self._link.recv, 2**16)
+            self._received += self._transfer(self._link.recv, 2**16)
         taken = self._received[:size]
         del self._received[:size]
         return taken
 
-    def _patiently(self, move: Callable[[Any], Any], argument: object) -> Any:
+    def _transfer(self, send_or_receive: Callable[[Any], Any], argument: object) -> Any:
         while True:
             self.tick()
             try:
-                moved = move(argument)
+                result = send_or_receive(argument)
             except TimeoutError:
                 continue
             except OSError:
                 raise Broken from None
-            if not moved:
+            if not result:
                 raise Broken
-            return moved
+            return result

@@ -1,4 +1,3 @@
-
 from grader import Problem
 
 problem = Problem("Doubling", strand="practice", points=2)

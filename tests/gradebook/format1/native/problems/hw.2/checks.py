@@ -1,4 +1,3 @@
-
 from grader import Problem
 
 problem = Problem("Halving", strand="theory", points=4)

@@ -144,7 +144,14 @@ EXCESSES = {
 
 @pytest.mark.parametrize("excess", EXCESSES)
 def test_resources_are_capped(confined, excess):
-    assert not run(confined, EXCESSES[excess]).finished
+    cause = {"memory": "memory", "shared memory": "memory"}.get(excess, "disk")
+    if excess in ("processes", "threads"):
+        cause = "processes"
+    outcome = run(confined, EXCESSES[excess])
+    if outcome.accident:
+        assert outcome.accident.cause == cause
+    else:  # For a user other than root, the kernel refuses the process or the thread.
+        assert cause == "processes" and outcome.error.kind in ("BlockingIOError", "RuntimeError")
 
 
 def test_the_caps_are_what_stops_them(unconfined):
