@@ -171,7 +171,7 @@ c.IgnorePattern.pattern = "progress"
             1,
             "overwrite",
         ),
-        ({"source/ps1/hw.ipynb": "{"}, 1, "hw.ipynb is not a notebook"),
+        ({"source/ps1/hw.ipynb": "{"}, 1, "hw.ipynb is damaged"),
         ({"source/ps1/hw.ipynb": dump(SIMPLE, "ir", "R")}, 1, "Only Python"),
         ({"source/ps1/hw.ipynb": dump(SIMPLE + SIMPLE[-1:])}, 1, "grade_id close"),
         ({"source/ps1/hw.ipynb": dump([graded("a", "# AUTOTEST 1")])}, 1, "no autotests.yml"),

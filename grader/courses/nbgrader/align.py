@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from grader.courses.nbgrader.master import MasterNotebook
-from grader.courses.nbgrader.submitted import HandedCell
-from grader.courses.nbgrader.texts import defined, likeness, squeezed, words
+from grader.courses.nbgrader.submitted import SubmittedCell
+from grader.courses.nbgrader.texts import defined, likeness, words
+from grader.notebook.blank import squeezed
 
 Pairing = tuple[int, int, float]  # A student's cell, a cell of the source, and the evidence.
 _CLAIMED = 1000.0  # A grade_id outweighs any likeness of text.
@@ -42,12 +43,12 @@ class Aligner:
                 own = defined(cells[place].solved)
                 self.wanted[place] = own & tested or own & later
 
-    def align(self, handed: Sequence[HandedCell]) -> Alignment:
-        claims = list(self._claims(handed))
+    def align(self, submitted: Sequence[SubmittedCell]) -> Alignment:
+        claims = list(self._claims(submitted))
         claimed = {place for _, place, _ in claims}
         copies = (
             (index, place, 1.0)
-            for index, cell in enumerate(handed)
+            for index, cell in enumerate(submitted)
             if cell.id not in self._by_id
             for place in self._by_text.get((cell.kind, squeezed(cell.source)), ())
             if place not in claimed
@@ -56,17 +57,17 @@ class Aligner:
         by_weight = sorted(claims, key=lambda claim: claim[2])
         moved = {place: index for index, place, _ in by_weight if place not in in_order}
         taken = {*in_order.values(), *moved.values()}
-        ends = [(-1, -1), *sorted(in_order.items()), (len(self._cells), len(handed))]
+        ends = [(-1, -1), *sorted(in_order.items()), (len(self._cells), len(submitted))]
         for (place, index), (next_place, next_index) in pairwise(ends):
             places = [p for p in range(place + 1, next_place) if p not in moved]
             if places:
-                free = [(i, handed[i]) for i in range(index + 1, next_index) if i not in taken]
+                free = [(i, submitted[i]) for i in range(index + 1, next_index) if i not in taken]
                 in_order |= self._longest_chain(self._guesses(free, places))
         return Alignment(in_order, moved)
 
-    def _claims(self, handed: Sequence[HandedCell]) -> Iterator[Pairing]:
+    def _claims(self, submitted: Sequence[SubmittedCell]) -> Iterator[Pairing]:
         """Of a cell's copies, a filled answer or an unchanged test wins, and then the last."""
-        for index, cell in enumerate(handed):
+        for index, cell in enumerate(submitted):
             if (place := self._by_id.get(cell.id)) is not None:
                 unchanged = squeezed(cell.source) == self.texts[place]
                 if self._cells[place].is_answer:
@@ -75,7 +76,9 @@ class Aligner:
                     weight = 1.0 if unchanged else likeness(words(cell.source), self._words[place])
                 yield index, place, _CLAIMED + 10 * weight + index * 1e-6
 
-    def _guesses(self, free: list[tuple[int, HandedCell]], places: list[int]) -> Iterator[Pairing]:
+    def _guesses(
+        self, free: list[tuple[int, SubmittedCell]], places: list[int]
+    ) -> Iterator[Pairing]:
         wanted = frozenset().union(*self.wanted.values())
         for index, cell in free:
             text = squeezed(cell.source)

@@ -21,7 +21,7 @@ from grader.courses.nbgrader.problems import absent_results, is_blank, problem_r
 from grader.courses.nbgrader.rebuild import Rebuilt, Step
 from grader.courses.nbgrader.running import Reference, Runner, run_steps
 from grader.courses.nbgrader.submitted import SubmittedNotebook, match_notebooks, shared_cells
-from grader.courses.nbgrader.sync_state import Overview, SyncState
+from grader.courses.nbgrader.sync_state import AssignmentState, SyncState
 from grader.courses.nbgrader.tampering import TamperingScan
 from grader.courses.nbgrader.written_files import overlaid, written_files
 from grader.courses.protocol import Assignment, Handout
@@ -31,6 +31,10 @@ from grader.limits import MB
 from grader.lms.choice import Chooser
 from grader.lms.collect import Received
 from grader.notebook.read import Unreadable
+from grader.notes import Note
+from grader.notes import nbgrader as notes
+from grader.notes.grades import no_answers
+from grader.notes.notebook import cell_stopped, file_replaced, missing_library, unreadable
 from grader.results import Job, Part, ProblemResult, Result
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import CellRun
@@ -89,7 +93,7 @@ class NbgraderAssignment(Assignment):
         state = SyncState(book, self.name)
         known = state.overview()
         if known is None or known.notebooks != self.master.notebooks:
-            state.keep(Overview(self.master.notebooks, due=known.due if known else None))
+            state.keep(AssignmentState(self.master.notebooks, due=known.due if known else None))
 
     def is_written_back(self, book: Gradebook, submission: Submission) -> bool:
         return (self.course.root / PACKED).is_file() or self._files(book).is_written(submission)
@@ -111,52 +115,47 @@ class NbgraderAssignment(Assignment):
     def grade(self, job: Job, launcher: Launcher) -> Result:
         notebooks = {n: c for n, c in job.files.items() if n.lower().endswith(".ipynb")}
         try:
-            handed = match_notebooks(self.master, {job.filename: job.content} | notebooks)
+            submitted = match_notebooks(self.master, {job.filename: job.content} | notebooks)
         except Unreadable as error:
-            return Result(error=str(error))
+            return Result(error=unreadable(str(error)))
+        runner = self._practice_runner if job.practice else self._runner
         files = self.working_files(job.files)
-        flags = [
-            f"the course's {name} replaced the student's"
-            for name, content in job.files.items()
-            if files.get(name, content) != content
-        ]
-        if self._runner.opens_notebooks:
-            files |= {f"{name}.ipynb": each.content for name, each in handed.items()}
+        flags = [file_replaced(n) for n, own in job.files.items() if files.get(n, own) != own]
+        if runner.opens_notebooks:
+            files |= {f"{name}.ipynb": each.content for name, each in submitted.items()}
         problems: dict[str, ProblemResult] = {}
         written: dict[str, bytes] = {}
-        for notebook in self.master.notebooks:
-            if notebook.name in handed:
-                result = self._grade(notebook, handed[notebook.name], files, job.practice, launcher)
-            else:
-                result = Result(absent_results(notebook), (f"{notebook.filename} is missing",))
+        for notebook in runner.master.notebooks:
+            if notebook.name not in submitted:
+                problems |= absent_results(notebook)
+                flags.append(notes.notebook_missing(notebook.filename))
+                continue
+            result = self._grade(notebook, submitted[notebook.name], files, runner, launcher)
             problems |= result.problems
-            written = overlaid(written, result.files)
-            files = overlaid(
-                files, {n: c for n, c in result.files.items() if n != notebook.filename}
-            )
             flags += result.flags
+            written = overlaid(written, result.files)
+            left = {n: c for n, c in result.files.items() if n != notebook.filename}
+            files = overlaid(files, left)
         if problems and all(map(is_blank, problems.values())):
-            flags.append("no answers")
+            flags.append(no_answers())
         return Result(problems, tuple(flags), files={} if job.practice else written)
 
-    def working_files(self, handed: Mapping[str, bytes]) -> dict[str, bytes]:
+    def working_files(self, submitted: Mapping[str, bytes]) -> dict[str, bytes]:
         """All that lies beside the notebooks when they run."""
-        theirs = {n: c for n, c in handed.items() if not n.lower().endswith(".ipynb")}
+        theirs = {n: c for n, c in submitted.items() if not n.lower().endswith(".ipynb")}
         return overlaid(theirs, self.master.course_files)
 
     def _grade(
         self,
         notebook: MasterNotebook,
-        handed: SubmittedNotebook,
+        submitted: SubmittedNotebook,
         files: dict[str, bytes],
-        practice: bool,
+        runner: Runner,
         launcher: Launcher,
     ) -> Result:
-        aligner, lookout = self._tools[notebook.name]
-        runner = self._practice_runner if practice else self._runner
-        notebook = next(n for n in runner.master.notebooks if n.name == notebook.name)
+        aligner, scan = self._tools[notebook.name]
         reference = runner.reference(notebook, launcher)
-        rebuilt = Rebuilt(notebook, aligner, handed.cells)
+        rebuilt = Rebuilt(notebook, aligner, submitted.cells)
         with runner.session(launcher, files) as session:
             ran = list(run_steps(session, rebuilt.steps))
             written = written_files(session, files, self.limits.output_mb)
@@ -165,20 +164,13 @@ class NbgraderAssignment(Assignment):
         modules = (
             c for n, c in files.items() if n.endswith(".py") and c != self.master.files.get(n)
         )
-        signs = lookout.signs([*code, *(module.decode(errors="replace") for module in modules)])
-        where = f" in {notebook.filename}" * (len(self.master.notebooks) > 1)
+        signs = scan.signs([*code, *(module.decode(errors="replace") for module in modules)])
+        where = notebook.filename if len(self.master.notebooks) > 1 else ""
         flags = [
-            *(f"possible tampering{where}: the code {sign}" for sign in signs),
-            *(
-                f"repaired{where}: {each}"
-                for each in [*_renamed(notebook, handed), *rebuilt.repairs]
-            ),
+            *(notes.tampering(sign, where) for sign in signs),
+            *_repairs(submitted, rebuilt, where),
+            *islice(_incidents(ran, reference, where), _MOST_INCIDENTS),
         ]
-        if rebuilt.repairs and not shared_cells(notebook, handed):
-            flags.insert(
-                0, f"{handed.filename} has no cell of this assignment: is it the wrong file?"
-            )
-        flags += islice(_incidents(ran, reference, where), _MOST_INCIDENTS)
         saved = autograded_notebook(notebook, ran, self.master.output_lines)
         return Result(problems, tuple(flags), files=overlaid(written, {notebook.filename: saved}))
 
@@ -223,21 +215,26 @@ def _is_given(rebuilt: Rebuilt, place: int | None) -> bool:
     return place is not None and rebuilt.notebook.cells[place].is_locked
 
 
-def _incidents(ran: list[tuple[Step, CellRun]], reference: Reference, where: str) -> Iterator[str]:
+def _incidents(ran: list[tuple[Step, CellRun]], reference: Reference, where: str) -> Iterator[Note]:
     known = {run.error.missing for run in reference.runs if run.error}
     for step, run in ran:
         absent = run.error and run.error.kind == "ModuleNotFoundError" and run.error.missing
         if step.number and run.accident:
-            yield f"cell {step.number}{where} {run.accident.summary}"
+            yield cell_stopped(step.number, run.accident.summary, where)
         elif step.number and absent and absent not in known:
-            yield f"cell {step.number}{where} imports {absent!r}, not installed here"
+            yield missing_library(step.number, absent, where)
 
 
-def _renamed(notebook: MasterNotebook, handed: SubmittedNotebook) -> Iterator[str]:
-    if handed.filename != notebook.filename:
-        yield f"graded {handed.filename} as {notebook.filename}"
-    if handed.kernel not in (*_USUAL_KERNELS, notebook.kernelspec.get("name")):
-        yield f"ran it with the course's kernel, not {handed.kernel[:60]}"
+def _repairs(submitted: SubmittedNotebook, rebuilt: Rebuilt, where: str) -> Iterator[Note]:
+    notebook = rebuilt.notebook
+    if rebuilt.repairs and not shared_cells(notebook, submitted):
+        yield notes.wrong_file(submitted.filename)
+    if submitted.filename != notebook.filename:
+        yield notes.renamed(submitted.filename, notebook.filename)
+    if submitted.kernel not in (*_USUAL_KERNELS, notebook.kernelspec.get("name")):
+        yield notes.other_kernel(submitted.kernel[:60], where)
+    for repair, cells in rebuilt.repairs.items():
+        yield notes.repaired(repair, list(dict.fromkeys(cells)), where)
 
 
 def _prompt(notebook: MasterNotebook, place: int) -> str:

@@ -8,7 +8,7 @@ import msgspec
 
 from grader.courses.nbgrader.master import MasterNotebook
 from grader.courses.nbgrader.rebuild import Step
-from grader.courses.nbgrader.texts import squeezed
+from grader.notebook.blank import squeezed
 from grader.runtime.session.session import CellRun
 
 _JSON_TYPE = re.compile(r"application/(.*\+)?json")

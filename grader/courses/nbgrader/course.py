@@ -68,9 +68,9 @@ class NbgraderCourse(Course):
     def validate(
         self, names: Sequence[str], depth: Depth, sandbox: bool = True, jobs: int | None = None
     ) -> Iterator[tuple[str, list[Finding]]]:
-        from grader.courses.nbgrader.validate import validate_course
+        from grader.courses.nbgrader.validation import validate_course
 
-        return validate_course(self.root, names, depth.mutation, sandbox)
+        return validate_course(self, names, depth.mutation, sandbox)
 
     def watched(self) -> list[Path]:
         steps = ("source", "release")

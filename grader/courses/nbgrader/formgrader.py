@@ -68,9 +68,11 @@ class Formgrader:
         self._sources, _ = rows("source_cell", "notebook_id name", "notebook_id", notebooks)
         self._cells, cells = rows("base_cell", "notebook_id name type", "notebook_id", notebooks)
         self._details = {flag: rows(f"{flag}_cells", "id", "id", cells)[0] for flag in _KINDS}
-        self._handed, handed = rows("submitted_assignment", "student_id", "assignment_id", this)
+        self._submissions, submitted = rows(
+            "submitted_assignment", "student_id", "assignment_id", this
+        )
         pair = "assignment_id notebook_id"
-        self._copies, copies = rows("submitted_notebook", pair, "assignment_id", handed)
+        self._copies, copies = rows("submitted_notebook", pair, "assignment_id", submitted)
         self._grades, _ = rows("grade", "notebook_id cell_id", "notebook_id", copies)
         self._comments, _ = rows("comment", "notebook_id cell_id", "notebook_id", copies)
         self._assignment = assignments.ensure(name, course_id=courses.ensure(course)["id"])
@@ -111,14 +113,14 @@ class Formgrader:
             yield id_
 
     def has(self, student: str) -> bool:
-        return (student,) in self._handed.rows
+        return (student,) in self._submissions.rows
 
     def student(self, student: str) -> Row:
         return self._students.ensure(student)
 
     def submission(self, student: str) -> Row:
         self.student(student)
-        return self._handed.ensure(student, assignment_id=self._assignment["id"])
+        return self._submissions.ensure(student, assignment_id=self._assignment["id"])
 
     def notebook(self, student: str, notebook: str) -> Row:
         key = self.submission(student)["id"], self._notebooks.rows[notebook,]["id"]

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from grader.courses.nbgrader.master import BY_HAND, MasterCell, MasterNotebook
 from grader.courses.nbgrader.rebuild import Rebuilt, Step
 from grader.courses.nbgrader.running import Reference
-from grader.courses.nbgrader.scoring import Verdict, verdict
+from grader.courses.nbgrader.scoring import CellScore, score_cell
 from grader.details import Message, Preformatted
+from grader.notes import Note
+from grader.notes import nbgrader as notes
 from grader.results import CheckResult, ProblemResult
 from grader.runtime.session.session import CellRun
 
@@ -33,15 +35,15 @@ def problem_results(
             results[given.part] = _by_hand(given, rebuilt.written(step.place))
             continue
         tested = True
-        found = verdict(given, run, reference.runs[step.place], ignored_stderr)
+        found = score_cell(given, run, reference.runs[step.place], ignored_stderr)
         if found.status in ("failed", "error") and asked and not work:
-            found = Verdict("unanswered", detail="This has no answer yet.", flag=found.flag)
+            found = CellScore("unanswered", detail="This has no answer yet.", flag=found.flag)
         results[given.part] = _tested(given, found, work, reference, step.place)
     return results
 
 
 def absent_results(notebook: MasterNotebook) -> dict[str, ProblemResult]:
-    missing = Verdict("unanswered", detail=f"{notebook.filename} was not handed in.")
+    missing = CellScore("unanswered", detail=f"{notebook.filename} was not handed in.")
     return {cell.part: _result(cell, missing) for cell in notebook.cells if cell.part}
 
 
@@ -52,24 +54,24 @@ def is_blank(result: ProblemResult) -> bool:
 
 def _tested(
     test: MasterCell,
-    found: Verdict,
+    found: CellScore,
     work: list[tuple[Step, CellRun]],
     reference: Reference,
     place: int,
 ) -> ProblemResult:
-    flags = [found.flag]
+    flags = [found.flag] if found.flag else []
     if found.status != "passed" and reference.fails(place) and test.points:
         if fault := reference.obstacle(place):
             return ProblemResult(test.title, "error", None, test.points, fault=fault)
-        if not reference.verdicts[place].score:
-            flags.append("the reference fails this test too")
+        if not reference.scores[place].score:
+            flags.append(notes.reference_fails(test.part))
     causes = [_cause(step, run) for step, run in work if found.status in ("error", "failed")]
     return _result(
         test,
         found,
         "\n".join(filter(None, causes[-3:])),
         "\n\n".join(step.source for step, _ in work)[:_LONGEST],
-        tuple(f"{test.part}: {flag}" for flag in flags if flag),
+        tuple(flags),
     )
 
 
@@ -87,7 +89,11 @@ def _cause(step: Step, run: CellRun) -> str:
 
 
 def _result(
-    cell: MasterCell, found: Verdict, cause: str = "", code: str = "", flags: tuple[str, ...] = ()
+    cell: MasterCell,
+    found: CellScore,
+    cause: str = "",
+    code: str = "",
+    flags: tuple[Note, ...] = (),
 ) -> ProblemResult:
     name, about = (
         ("test", "The tests in this cell.") if cell.role == "test" else (BY_HAND, "Marked by hand.")
@@ -106,7 +112,7 @@ def _result(
 
 def _by_hand(cell: MasterCell, steps: list[Step]) -> ProblemResult:
     if not steps and cell.role == "manual":
-        return _result(cell, Verdict("unanswered", detail="No response."))
+        return _result(cell, CellScore("unanswered", detail="No response."))
     texts = (f"```python\n{s.source}\n```" if s.kind == "code" else s.source for s in steps)
     check = CheckResult(
         BY_HAND,

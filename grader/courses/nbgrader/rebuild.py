@@ -1,6 +1,6 @@
 """Rebuilds a submission from the source's tests and the student's cells.
 
-An intact notebook comes out as nbgrader would run it. Anything else is a repair, and is told.
+An intact notebook comes out as nbgrader would run it. Anything else is a repair, and is flagged.
 """
 
 from collections import Counter, defaultdict
@@ -11,8 +11,9 @@ from typing import Any
 
 from grader.courses.nbgrader.align import Aligner
 from grader.courses.nbgrader.master import MasterCell, MasterNotebook
-from grader.courses.nbgrader.submitted import HandedCell
-from grader.courses.nbgrader.texts import acted_on, as_code, defined, squeezed, words
+from grader.courses.nbgrader.submitted import SubmittedCell
+from grader.courses.nbgrader.texts import acted_on, as_code, defined, words
+from grader.notebook.blank import squeezed
 from grader.notebook.read import Cell
 from grader.notebook.repair import repair
 
@@ -35,32 +36,29 @@ class Step:
 
 class Rebuilt:
     def __init__(
-        self, notebook: MasterNotebook, aligner: Aligner, handed: Sequence[HandedCell]
+        self, notebook: MasterNotebook, aligner: Aligner, submitted: Sequence[SubmittedCell]
     ) -> None:
         self.notebook = notebook
         self._aligner = aligner
         self._given = frozenset(["", *aligner.texts])
-        self._repairs: dict[str, list[str]] = defaultdict(list)
+        # The cells that needed each kind of repair. `notes.nbgrader` words the kinds.
+        self.repairs: dict[str, list[str]] = defaultdict(list)
         self._overwritten: list[Step] = []  # What the student typed into locked cells.
         self.steps = [
-            Step(c.kind, c.source, None, c.number, c.skipped, c.attachments) for c in handed
+            Step(c.kind, c.source, None, c.number, c.skipped, c.attachments) for c in submitted
         ]
-        alignment = aligner.align(handed)
+        alignment = aligner.align(submitted)
         self._in_order = alignment.in_order.keys()
         self._at: dict[int, Step] = {}
         for place, index in sorted((alignment.in_order | alignment.moved).items()):
-            self._recognise(place, self.steps[index], handed[index])
-        self._drop_copies(handed)
+            self._recognise(place, self.steps[index], submitted[index])
+        self._drop_copies(submitted)
         self._put_back()
         self._join()
         for question in notebook.questions():
             for place in question.answers:
                 self._find_answer(place, self._at[question.tests[0]])
                 self._keep_above(place, question.tests)
-
-    @property
-    def repairs(self) -> list[str]:
-        return [f"{what}: {', '.join(dict.fromkeys(ids))}" for what, ids in self._repairs.items()]
 
     def given(self, step: Step) -> MasterCell | None:
         return None if step.place is None else self.notebook.cells[step.place]
@@ -87,17 +85,17 @@ class Rebuilt:
             s for s in near if self.is_work(s) and (s.kind == given.kind or not given.is_answer)
         ]
 
-    def _note(self, what: str, place: int) -> None:
+    def _note(self, repair: str, place: int) -> None:
         if id_ := self.notebook.cells[place].id:
-            self._repairs[what].append(id_)
+            self.repairs[repair].append(id_)
 
-    def _recognise(self, place: int, step: Step, handed: HandedCell) -> None:
+    def _recognise(self, place: int, step: Step, submitted: SubmittedCell) -> None:
         given = self.notebook.cells[place]
         step.place, self._at[place] = place, step
-        if handed.id != given.id:
-            self._note("found these cells, which had lost their metadata", place)
+        if submitted.id != given.id:
+            self._note("metadata", place)
         if given.id and step.kind != given.kind:
-            self._note("gave these cells their type back", place)
+            self._note("cell_type", place)
             step.kind = given.kind
             step.source = as_code(step.source) if given.kind == "code" else step.source
         if given.is_locked:
@@ -105,35 +103,35 @@ class Rebuilt:
             if edited:
                 self._overwritten.append(Step(step.kind, step.source, None, step.number))
             # Another checksum means that the source has changed since the release.
-            if edited and handed.checksum in ("", given.checksum):
-                self._note("restored these edited cells", place)
+            if edited and submitted.checksum in ("", given.checksum):
+                self._note("edited", place)
             step.source, step.skipped = given.graded, given.skipped
             step.attachments = given.attachments
 
-    def _drop_copies(self, handed: Sequence[HandedCell]) -> None:
+    def _drop_copies(self, submitted: Sequence[SubmittedCell]) -> None:
         """A second run of a test or an answer could change what the next one finds."""
-        claims = Counter(cell.id for cell in handed)
+        claims = Counter(cell.id for cell in submitted)
         for place, cell in enumerate(self.notebook.cells):
             if cell.id and claims[cell.id] > 1:
-                self._note("merged the copies or pieces of these cells", place)
+                self._note("copies", place)
         tests = {squeezed(c.released) for c in self.notebook.cells if c.role == "test"} - {""}
         self.steps = [s for s in self.steps if not _is_added(s) or squeezed(s.source) not in tests]
         for place, answer in self._at.items():
             if self.notebook.cells[place].is_answer and answer.runs and self.is_work(answer):
-                self._drop_twins(place, answer, handed)
+                self._drop_twins(place, answer, submitted)
 
-    def _drop_twins(self, place: int, answer: Step, handed: Sequence[HandedCell]) -> None:
+    def _drop_twins(self, place: int, answer: Step, submitted: Sequence[SubmittedCell]) -> None:
         """Only copies right beside it: one further off may be meant to start afresh."""
 
         def is_twin(step: Step) -> bool:
-            alike = handed[step.number - 1].id == handed[answer.number - 1].id
+            alike = submitted[step.number - 1].id == submitted[answer.number - 1].id
             return _is_added(step) and step.source == answer.source and alike
 
         index = self.steps.index(answer)
         for side in (self.steps[:index][::-1], self.steps[index + 1 :]):
             for twin in takewhile(is_twin, side):
                 self.steps.remove(twin)
-                self._note("merged the copies or pieces of these cells", place)
+                self._note("copies", place)
 
     def _put_back(self) -> None:
         """A missing cell goes below all that the student added there, which it may need."""
@@ -149,7 +147,7 @@ class Rebuilt:
                 self._at[place] = below = step
         for place, step in sorted(self._at.items()):
             if not step.number:
-                self._note("put back these deleted cells", place)
+                self._note("deleted", place)
 
     def _join(self) -> None:
         def is_editable(step: Step) -> bool:
@@ -167,7 +165,7 @@ class Rebuilt:
                     self.steps = [s for s in self.steps if s is whole or s not in joined]
                     given = self.given(whole)
                     name = given.id if given and given.id else f"cell {whole.number}"
-                    self._repairs["joined these split cells"].append(name)
+                    self.repairs["split"].append(name)
 
     def _find_answer(self, place: int, test: Step) -> None:
         """Sees that an answer in a cell of its own is tested, and that no blank replaces it."""
@@ -178,7 +176,7 @@ class Rebuilt:
                 blank = squeezed(step.source) == self._aligner.texts[place]
                 if blank and wanted & words(step.source):
                     self._move([step], above=slot)
-                    self._note("ran a blank copy before these answers, not after", place)
+                    self._note("blank_copy", place)
             return
         answers = [s for s in self._strays(place) if self._answers(s, place)]
         between = self.steps[self.steps.index(slot) : self.steps.index(test)]
@@ -189,7 +187,7 @@ class Rebuilt:
         answer.kind, answer.source = "code", as_code(answer.source)
         slot.place, answer.place, self._at[place] = None, place, answer
         self._move([slot, *cells], above=slot)
-        self._note("took these answers from other cells", place)
+        self._note("elsewhere", place)
 
     def _answers(self, step: Step, place: int) -> bool:
         if not self.is_work(step):
@@ -220,7 +218,7 @@ class Rebuilt:
         early = [t for t in tests if self.steps.index(self._at[t]) < self.steps.index(answer)]
         if not early:
             return
-        self._note("put these answers back above their tests", place)
+        self._note("below_test", place)
         steps = sorted((self._at[test] for test in early), key=self.steps.index)
         if place in self._in_order:
             self._move([answer, *steps], above=answer)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from grader.courses.nbgrader.master import Master, MasterNotebook
 from grader.courses.nbgrader.preloading import preloaded
 from grader.courses.nbgrader.rebuild import Step
-from grader.courses.nbgrader.scoring import Verdict, verdict
+from grader.courses.nbgrader.scoring import CellScore, score_cell
 from grader.courses.nbgrader.written_files import overlaid, written_files
 from grader.limits import Limits
 from grader.notebook.write import NewCell, notebook_bytes
@@ -59,13 +59,13 @@ class Runner:
             with self.session(launcher, files) as session:
                 runs = [run for _, run in run_steps(session, steps)]
                 written = written_files(session, files, self.master.limits.output_mb)
-            verdicts = {
-                place: verdict(cell, runs[place], runs[place], self.master.ignored_stderr)
+            scores = {
+                place: score_cell(cell, runs[place], runs[place], self.master.ignored_stderr)
                 for place, cell in enumerate(notebook.cells)
                 if cell.role == "test"
             }
             self._references[notebook.name] = Reference(
-                notebook, runs, verdicts, written, session.peak_cpu
+                notebook, runs, scores, written, session.peak_cpu
             )
         return self._references[notebook.name]
 
@@ -84,12 +84,12 @@ def run_steps(session: Session, steps: Sequence[Step]) -> Iterator[tuple[Step, C
 class Reference:
     notebook: MasterNotebook
     runs: list[CellRun]
-    verdicts: dict[int, Verdict]
+    scores: dict[int, CellScore]
     written: dict[str, bytes]
     peak_cpu: float
 
     def fails(self, place: int) -> bool:
-        return self.verdicts[place].status != "passed"
+        return self.scores[place].status != "passed"
 
     def obstacle(self, place: int) -> str:
         """What this machine lacks, if that may be why the reference fails this test."""

@@ -2,9 +2,11 @@
 
 import builtins
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.courses.nbgrader.master import MasterCell
+from grader.notes import Note
+from grader.notes import nbgrader as notes
 from grader.results import Status, points
 from grader.runtime.session.session import CellRun
 from grader.runtime.wire.messages import Raised, Signals
@@ -16,53 +18,54 @@ HIDDEN = "A hidden test failed."
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CellScore:
     status: Status
     score: float = 0.0
     detail: str = ""  # For the student, so it holds nothing of a hidden test.
     raised: str = ""
-    flag: str = ""  # For the instructor.
+    flag: Note | None = None
 
 
-def verdict(test: MasterCell, run: CellRun, reference: CellRun, ignored_stderr: str) -> Verdict:
+def score_cell(
+    test: MasterCell, run: CellRun, reference: CellRun, ignored_stderr: str
+) -> CellScore:
     if run.accident:
         status: Status = "timeout" if run.accident.timed_out else "error"
-        return Verdict(status, detail=f"The test {run.accident.explanation}.")
+        return CellScore(status, detail=f"The test {run.accident.explanation}.")
     if run.error:
         return _raised(test, run.error)
     signals = run.signals or Signals()
     if signals.stderr and not (ignored_stderr and re.search(ignored_stderr, signals.stderr)):
         said = "" if _hides(test) else signals.stderr
-        return Verdict("failed", 0, "The test wrote to stderr, which counts as failing.", said)
+        return CellScore("failed", 0, "The test wrote to stderr, which counts as failing.", said)
     expected = reference.signals.value if reference.finished and reference.signals else None
     found = _by_value(test, signals.value, expected)
     if signals.warned and found.score and not found.flag:
-        difference = "differs from nbgrader, which gives 0: a warning costs nothing"
-        return Verdict(found.status, found.score, found.detail, flag=difference)
+        return replace(found, flag=notes.differs(test.part, "warning"))
     return found
 
 
-def _by_value(test: MasterCell, value: str | None, expected: str | None) -> Verdict:
+def _by_value(test: MasterCell, value: str | None, expected: str | None) -> CellScore:
     """The last line of a test may give partial credit."""
     most = test.points
     if truths(expected) == {"True"} and "False" in truths(value):
-        difference = "differs from nbgrader, which gives full marks: the test ends in False"
+        difference = notes.differs(test.part, "ends_in_false")
         detail = HIDDEN if _hides(test) else "The test ends in False."
-        return Verdict("failed", 0, detail, flag=difference if most else "")
-    earned, flag = _number(value), ""
+        return CellScore("failed", 0, detail, flag=difference if most else None)
+    earned, flag = _number(value), None
     # NumPy 2 shows 0.5 as np.float64(0.5), which nbgrader no longer reads as partial credit.
     if earned is None and most and most in (_numpy_number(expected), _number(expected)):
         earned = _numpy_number(value)
-        flag = "differs from nbgrader, which gives full marks: a NumPy number is partial credit"
+        flag = notes.differs(test.part, "numpy_number")
     if earned is None or not earned >= 0 or earned == most or not most:
-        return Verdict("passed", most)
+        return CellScore("passed", most)
     if earned < most:
         detail = f"The test gave {points(earned)} of {points(most)} points."
-        return Verdict("partial" if earned else "failed", earned, detail, flag=flag)
+        return CellScore("partial" if earned else "failed", earned, detail, flag=flag)
     if earned - most < 1e-9 or (_number(expected) or 0) > most:  # The test only shows a number.
-        return Verdict("passed", most, flag="differs from nbgrader, which fails on its last value")
-    flag = f"differs from nbgrader, which fails: the test gives {earned:g} of {most:g} points"
-    return Verdict("needs-review", 0, "The test's result will be marked by hand.", flag=flag)
+        return CellScore("passed", most, flag=notes.differs(test.part, "shows_number"))
+    flag = notes.above_maximum(test.part, earned, most)
+    return CellScore("needs-review", 0, "The test's result will be marked by hand.", flag=flag)
 
 
 def truths(value: str | None) -> set[str]:
@@ -87,9 +90,9 @@ def _hides(test: MasterCell) -> bool:
     return test.graded != test.released
 
 
-def _raised(test: MasterCell, error: Raised) -> Verdict:
+def _raised(test: MasterCell, error: Raised) -> CellScore:
     if error.kind == "NotImplementedError":
-        return Verdict("unanswered", detail="This has no answer yet.")
+        return CellScore("unanswered", detail="This has no answer yet.")
     status: Status = "failed" if error.kind == "AssertionError" else "error"
     # A class that the student made could be named after what a hidden test passed in.
     kind = error.kind if hasattr(builtins, error.kind) else "an exception"
@@ -98,10 +101,10 @@ def _raised(test: MasterCell, error: Raised) -> Verdict:
     if _hides(test) and (
         in_magic or lines[:number] != test.released.split("\n")[:number] or not number
     ):
-        return Verdict(
+        return CellScore(
             status, detail=HIDDEN if status == "failed" else f"A hidden test raised {kind}."
         )
     line = lines[number - 1].strip()[:200] if 0 < number <= len(lines) and not in_magic else ""
     what = "failed" if status == "failed" else f"raised {kind}"
     detail = f"This line of the test {what}:\n  {line}" if line else f"The test {what}."
-    return Verdict(status, 0, detail, f"  {error.kind}: {error.message}" if error.message else "")
+    return CellScore(status, 0, detail, f"  {error.kind}: {error.message}" if error.message else "")

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.courses.nbgrader.master import SKIP_TAG, Master, MasterNotebook
-from grader.courses.nbgrader.texts import defined, squeezed
+from grader.courses.nbgrader.texts import defined
 from grader.limits import Limits
+from grader.notebook.blank import squeezed
 from grader.notebook.read import Unreadable, metadata_at, read_notebook
 
 
 @dataclass(frozen=True)
-class HandedCell:
+class SubmittedCell:
     number: int
     kind: str
     source: str
@@ -25,14 +26,14 @@ class HandedCell:
 class SubmittedNotebook:
     filename: str
     content: bytes
-    cells: list[HandedCell]
+    cells: list[SubmittedCell]
     kernel: str = ""
 
 
-def read_handed(filename: str, content: bytes, limits: Limits) -> SubmittedNotebook:
+def read_submitted(filename: str, content: bytes, limits: Limits) -> SubmittedNotebook:
     notebook = read_notebook(filename, content, limits)
-    handed = [
-        HandedCell(
+    submitted = [
+        SubmittedCell(
             cell.number,
             cell.kind,
             cell.source,
@@ -44,7 +45,7 @@ def read_handed(filename: str, content: bytes, limits: Limits) -> SubmittedNoteb
         for cell in notebook.cells
     ]
     kernel = str(metadata_at(notebook.metadata, "kernelspec", "name") or "")
-    return SubmittedNotebook(filename, content, handed, kernel)
+    return SubmittedNotebook(filename, content, submitted, kernel)
 
 
 def match_notebooks(master: Master, files: Mapping[str, bytes]) -> dict[str, SubmittedNotebook]:
@@ -56,17 +57,17 @@ def match_notebooks(master: Master, files: Mapping[str, bytes]) -> dict[str, Sub
     damaged: dict[str, Unreadable] = {}
     for filename, content in files.items():
         try:
-            readable[filename] = read_handed(filename, content, master.limits)
+            readable[filename] = read_submitted(filename, content, master.limits)
         except Unreadable as error:
             damaged[filename] = error
     expected = {notebook.filename for notebook in master.notebooks}
     renamed: dict[str, list[SubmittedNotebook]] = {
         notebook.name: [] for notebook in master.notebooks
     }
-    for handed in (readable[name] for name in readable if name not in expected):
-        likeness = {n.name: _likeness(n, handed) for n in master.notebooks}
+    for submitted in (readable[name] for name in readable if name not in expected):
+        likeness = {n.name: _likeness(n, submitted) for n in master.notebooks}
         if likeness[likest := max(likeness, key=likeness.__getitem__)] > 0:
-            renamed[likest].append(handed)
+            renamed[likest].append(submitted)
     matched = {}
     for notebook in master.notebooks:
         named, others = readable.get(notebook.filename), renamed[notebook.name]
@@ -87,15 +88,15 @@ def match_notebooks(master: Master, files: Mapping[str, bytes]) -> dict[str, Sub
     return matched
 
 
-def _likeness(notebook: MasterNotebook, handed: SubmittedNotebook) -> float:
-    named = notebook.name.casefold() in handed.filename.casefold()
-    return (shared_cells(notebook, handed) + named) / (len(notebook.cells) + 1)
+def _likeness(notebook: MasterNotebook, submitted: SubmittedNotebook) -> float:
+    named = notebook.name.casefold() in submitted.filename.casefold()
+    return (shared_cells(notebook, submitted) + named) / (len(notebook.cells) + 1)
 
 
-def shared_cells(notebook: MasterNotebook, handed: SubmittedNotebook) -> int:
-    ids = {cell.id for cell in handed.cells}
-    texts = {squeezed(cell.source) for cell in handed.cells}
-    names = {name for cell in handed.cells for name in defined(cell.source)}
+def shared_cells(notebook: MasterNotebook, submitted: SubmittedNotebook) -> int:
+    ids = {cell.id for cell in submitted.cells}
+    texts = {squeezed(cell.source) for cell in submitted.cells}
+    names = {name for cell in submitted.cells for name in defined(cell.source)}
     return sum(
         (bool(cell.id) and cell.id in ids)
         + (bool(cell.released) and not cell.is_answer and squeezed(cell.released) in texts)
@@ -104,15 +105,15 @@ def shared_cells(notebook: MasterNotebook, handed: SubmittedNotebook) -> int:
     )
 
 
-def _work(notebook: MasterNotebook, handed: SubmittedNotebook) -> frozenset[str]:
+def _work(notebook: MasterNotebook, submitted: SubmittedNotebook) -> frozenset[str]:
     given = {"", *(squeezed(cell.released) for cell in notebook.cells)}
-    return frozenset(squeezed(cell.source) for cell in handed.cells) - given
+    return frozenset(squeezed(cell.source) for cell in submitted.cells) - given
 
 
 def _most_worked_on(
     notebook: MasterNotebook, copies: list[SubmittedNotebook]
 ) -> SubmittedNotebook | None:
-    versions = {_work(notebook, handed): handed for handed in copies}
+    versions = {_work(notebook, submitted): submitted for submitted in copies}
     latest = [work for work in versions if work and not any(work < other for other in versions)]
     if len(latest) > 1:
         names = " and ".join(versions[work].filename for work in latest)

@@ -8,7 +8,12 @@ from typing import Any, TypeVar
 from grader.courses.nbgrader.config import CONFIG, CourseConfig
 from grader.courses.nbgrader.formgrader import Formgrader, Row, formgrader
 from grader.courses.nbgrader.master import BY_HAND, MasterCell, MasterNotebook
-from grader.courses.nbgrader.sync_state import NbgraderGrades, Overview, Standing, SyncState
+from grader.courses.nbgrader.sync_state import (
+    AssignmentState,
+    NbgraderGrades,
+    StudentState,
+    SyncState,
+)
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades
@@ -21,48 +26,48 @@ _MARKER = "formgrader"
 
 def reconciled_grades(root: Path, assignment: str, book: Gradebook, rules: Rules) -> Grades:
     """It imports nbgrader only if either gradebook has changed since they last agreed."""
-    ledger = SyncState(book, assignment)
-    if (overview := ledger.overview()) is None:
+    state = SyncState(book, assignment)
+    if (overview := state.overview()) is None:
         return Grades(book, assignment, rules)
     if overview.database and overview.seen == _state(overview, root, book, rules):
-        return NbgraderGrades(ledger, rules, overview.due)
-    return reconcile(CourseConfig(root), root, ledger, overview, rules)
+        return NbgraderGrades(state, rules, overview.due)
+    return reconcile(CourseConfig(root), root, state, overview, rules)
 
 
-def is_in_step(overview: Overview, root: Path, book: Gradebook, rules: Rules) -> bool:
+def is_in_step(overview: AssignmentState, root: Path, book: Gradebook, rules: Rules) -> bool:
     return bool(overview.database) and overview.seen == _state(overview, root, book, rules)
 
 
 def reconcile(
-    config: CourseConfig, root: Path, ledger: SyncState, overview: Overview, rules: Rules
+    config: CourseConfig, root: Path, state: SyncState, overview: AssignmentState, rules: Rules
 ) -> Grades:
     from nbgrader.preprocessors import AssignLatePenalties
 
     lateness = config.make(AssignLatePenalties)
     lateness.init_plugin()
     plugin = lateness.plugin_inst if lateness.enabled else None
-    book, name = ledger.book, ledger.assignment
+    book, name = state.book, state.assignment
     # Theirs is saved first: if that fails, nothing is remembered as agreed.
     with book.writing():
         with formgrader(config, name) as theirs:
             theirs.describe(overview.notebooks)
             overview.due = theirs.due
             students = [
-                s for s in book.students(name) if theirs.has(s) or ledger.standing(s).written
+                s for s in book.students(name) if theirs.has(s) or state.standing(s).written
             ]
             ours = Grades(book, name, rules)
             for student in students:
-                _Student(ledger, theirs, ours.of(student)).reconcile(overview.notebooks, ours)
-            grades = NbgraderGrades(ledger, rules, overview.due)
+                _Student(state, theirs, ours.of(student)).reconcile(overview.notebooks, ours)
+            grades = NbgraderGrades(state, rules, overview.due)
             for student in students:
-                _penalise(ledger, theirs, overview, grades, student, plugin)
+                _penalise(state, theirs, overview, grades, student, plugin)
         overview.database = str(config.database) if isinstance(config.database, Path) else ""
         overview.seen = _state(overview, root, book, rules)
-        ledger.keep(overview)
+        state.keep(overview)
     return grades
 
 
-def _state(overview: Overview, root: Path, book: Gradebook, rules: Rules) -> str:
+def _state(overview: AssignmentState, root: Path, book: Gradebook, rules: Rules) -> str:
     paths = (Path(overview.database), Path(f"{overview.database}-wal"), root / CONFIG)
     changed = [path.stat().st_mtime_ns for path in paths if path.is_file()]
     query = "SELECT (SELECT max(id) FROM log), (SELECT max(id) FROM runs WHERE NOT practice)"
@@ -71,11 +76,11 @@ def _state(overview: Overview, root: Path, book: Gradebook, rules: Rules) -> str
 
 
 class _Student:
-    def __init__(self, ledger: SyncState, theirs: Formgrader, grade: Grade) -> None:
-        self._ledger = ledger
+    def __init__(self, state: SyncState, theirs: Formgrader, grade: Grade) -> None:
+        self._state = state
         self._theirs = theirs
         self._grade = grade
-        self._standing: Standing = ledger.standing(grade.student)
+        self._standing: StudentState = state.standing(grade.student)
         if not theirs.has(grade.student):  # Their gradebook is new: it has taken back no mark.
             self._standing.scores, self._standing.comments = {}, {}
 
@@ -99,7 +104,7 @@ class _Student:
                 row = self._theirs.grade(copy, cell)
                 self._score(cell, row)
                 self._merge(cell, row, comments.get(cell.part))
-        self._ledger.keep(standing, grade.student)
+        self._state.keep(standing, grade.student)
 
     def _comments(self, notebook: MasterNotebook, copy: Row) -> Iterator[tuple[str, Row]]:
         """nbgrader has none on tests, so a question's first test shares its last answer's."""
@@ -145,8 +150,8 @@ class _Student:
             if new != old:
                 comment["manual_comment"] = new or None
         if (score, text) != (ours, said):
-            place = Place(self._ledger.assignment, self._grade.student, cell.part, check)
-            set_mark(self._ledger.book, place, score, text, _MARKER)
+            place = Place(self._state.assignment, self._grade.student, cell.part, check)
+            set_mark(self._state.book, place, score, text, _MARKER)
         if extra := (row["extra_credit"] or 0.0) + (given or 0.0) - (theirs or 0.0):
             standing.extra[cell.part] = extra
 
@@ -172,15 +177,15 @@ def _counting(marks: dict[str, Mark], usual: str) -> tuple[str, Mark | None]:
 
 
 def _penalise(
-    ledger: SyncState,
+    state: SyncState,
     theirs: Formgrader,
-    overview: Overview,
+    overview: AssignmentState,
     grades: Grades,
     student: str,
     plugin: Any,
 ) -> None:
     """By `late_penalty_per_day` in course.toml if there is one, or else by nbgrader's plug-in."""
-    grade, standing = grades.of(student), ledger.standing(student)
+    grade, standing = grades.of(student), state.standing(student)
     if grade.score is None or grade.submission is None:
         return
     ids = [student, *grade.aliases]
@@ -200,7 +205,7 @@ def _penalise(
             penalty = _ask(plugin, student, score, seconds)
             standing.penalty += penalty or 0
         theirs.notebook(student, notebook.name)["late_submission_penalty"] = penalty
-    ledger.keep(standing, student)
+    state.keep(standing, student)
 
 
 def _ask(plugin: Any, student: str, score: float, seconds: float) -> float | None:

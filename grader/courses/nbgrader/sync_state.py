@@ -13,7 +13,7 @@ from grader.notes import nbgrader as notes
 from grader.settings import Rules
 
 
-class Standing(Struct):
+class StudentState(Struct):
     written: str = ""  # Which submission autograded/ holds, and by which tests.
     blank: list[str] = []  # The answer cells that were left as given, as NOTEBOOK/GRADE_ID.
     # By part, the marks and comments on which both gradebooks last agreed.
@@ -27,7 +27,7 @@ class Standing(Struct):
     aliases: tuple[str, ...] = ()
 
 
-class Overview(Struct):
+class AssignmentState(Struct):
     notebooks: tuple[MasterNotebook, ...]
     database: str = ""  # The file of an SQLite gradebook.
     seen: str = ""  # How both gradebooks stood when they were last reconciled.
@@ -42,14 +42,14 @@ class SyncState:
         self.book = book
         self.assignment = assignment
 
-    def overview(self) -> Overview | None:
+    def overview(self) -> AssignmentState | None:
         state = self._read(_OVERVIEW)
-        return msgspec.json.decode(state, type=Overview) if state else None
+        return msgspec.json.decode(state, type=AssignmentState) if state else None
 
-    def standing(self, student: str) -> Standing:
-        return msgspec.json.decode(self._read(student) or "{}", type=Standing)
+    def standing(self, student: str) -> StudentState:
+        return msgspec.json.decode(self._read(student) or "{}", type=StudentState)
 
-    def keep(self, state: Overview | Standing, student: str = _OVERVIEW) -> None:
+    def keep(self, state: AssignmentState | StudentState, student: str = _OVERVIEW) -> None:
         with self.book.writing():
             row = (self.assignment, student, msgspec.json.encode(state))
             self.book.sql.execute("INSERT OR REPLACE INTO nbgrader VALUES (?, ?, ?)", row)
@@ -63,16 +63,16 @@ class SyncState:
 class NbgraderGrades(Grades):
     """Adds what only nbgrader's gradebook has: its dates, extra credit and late penalty."""
 
-    def __init__(self, ledger: SyncState, rules: Rules, due: dt.datetime | None) -> None:
-        self._ledger = ledger
+    def __init__(self, state: SyncState, rules: Rules, due: dt.datetime | None) -> None:
+        self._state = state
         if rules.due is None and due:
-            students = ledger.book.students(ledger.assignment)
-            own = {who: time for who in students if (time := ledger.standing(who).due)}
+            students = state.book.students(state.assignment)
+            own = {who: time for who in students if (time := state.standing(who).due)}
             rules = replace(rules, due=due, extensions=own | rules.extensions)
-        super().__init__(ledger.book, ledger.assignment, rules)
+        super().__init__(state.book, state.assignment, rules)
 
     def of(self, student: str) -> Grade:
-        grade, standing = super().of(student), self._ledger.standing(student)
+        grade, standing = super().of(student), self._state.standing(student)
         problems, extra = dict(grade.problems), 0.0
         for id_, more in standing.extra.items():
             if (each := problems.get(id_)) and each.score is not None:

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from grader.courses.nbgrader.master import MasterNotebook
-from grader.courses.nbgrader.texts import defined, tree_of, words
-from grader.notebook.source import bound_names
+from grader.courses.nbgrader.texts import defined, words
+from grader.notebook.source import bound_names, parse_cell
 
 _COMPARING = re.compile(r"assert\w*|ok_|eq_|(all|is)close|array_equ\w+|isinstance|approx|sha1")
 _MACHINERY = re.compile(
@@ -25,7 +25,7 @@ class TamperingScan:
         code = [cell for cell in notebook.cells if cell.kind == "code"]
         answers = [cell.solved for cell in code if cell.is_answer]
         given = [cell.solved for cell in code if not cell.is_answer]
-        trees = {source: tree for source in [*given, *answers] if (tree := tree_of(source))}
+        trees = {source: tree for source in [*given, *answers] if (tree := parse_cell(source))}
         self._modules = {"__builtins__", *(n for t in trees.values() for n in _imported(t))}
         tests = (trees.get(cell.solved) for cell in code if cell.role == "test")
         calls = (n.func for t in tests if t for n in ast.walk(t) if isinstance(n, ast.Call))
@@ -41,7 +41,7 @@ class TamperingScan:
 
     def signs(self, sources: Iterable[str]) -> list[str]:
         """Those that the reference does not show too."""
-        suspects = filter(None, map(tree_of, filter(self._is_worth_parsing, sources)))
+        suspects = filter(None, map(parse_cell, filter(self._is_worth_parsing, sources)))
         found = (sign for tree in suspects for sign in self._signs(tree))
         return [sign for sign in dict.fromkeys(found) if sign not in self._usual]
 

@@ -4,15 +4,10 @@ import functools
 import re
 
 from grader.notebook.blank import answered_names
-from grader.notebook.blank import squeezed as squeezed
 from grader.notebook.source import fenced_code, names_in, parse, parse_cell
-from grader.notebook.source import without_magics as without_magics
 
 _WORD = re.compile(r"\w+")
 _LONGEST = 50_000
-
-
-tree_of = parse_cell
 
 
 def words(source: str) -> frozenset[str]:
@@ -41,5 +36,5 @@ def defined(source: str) -> frozenset[str]:
 
 def acted_on(source: str) -> frozenset[str]:
     """What a cell changes without naming it anew: `rows.sort()`, `table["a"] = 1`, `total += 1`."""
-    tree = tree_of(as_code(source)) if len(source) < _LONGEST else None
+    tree = parse_cell(as_code(source)) if len(source) < _LONGEST else None
     return frozenset(names_in(tree).changed if tree else ())

@@ -2,24 +2,67 @@
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 from grader.courses import mutation
+from grader.courses.isolation import authoring_launcher
 from grader.courses.mutants import Mutant
+from grader.courses.nbgrader.config import CourseConfig
+from grader.courses.nbgrader.course import NbgraderCourse
+from grader.courses.nbgrader.markers import marker_faults, regions
 from grader.courses.nbgrader.master import MasterCell, MasterNotebook, Question
 from grader.courses.nbgrader.rebuild import Step
 from grader.courses.nbgrader.running import Reference, Runner, run_steps, solved_steps
-from grader.courses.nbgrader.scoring import Verdict, truths, verdict
-from grader.courses.nbgrader.texts import defined, tree_of, without_magics
+from grader.courses.nbgrader.scoring import CellScore, score_cell, truths
+from grader.courses.nbgrader.source import label_of, notebook_paths, read_master, read_source
+from grader.courses.nbgrader.texts import defined
 from grader.courses.protocol import Finding
+from grader.errors import GraderError, WrongCall
 from grader.limits import Limits
+from grader.notebook.source import parse_cell, without_magics
 from grader.results import points
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import CellRun
 
 _FEWEST_TO_JUDGE_BY = 3
 _SILENT_CALLS = ("allclose", "isclose", "array_equal", "display", "format", "all", "any", "append")
+
+
+def validate_course(
+    course: NbgraderCourse, names: Sequence[str], mutate: bool, sandbox: bool
+) -> Iterator[tuple[str, list[Finding]]]:
+    """Yields each notebook with what was found, as it is done."""
+    config = course.config
+    if config.notes:
+        yield "nbgrader_config.py", [Finding(note, fails=False) for note in config.notes]
+    paths = {name: notebook_paths(config, name) for name in names or config.assignments()}
+    if not paths:
+        raise WrongCall(f"There is no notebook in {config.folder('source', 'ASSIGNMENT')}.")
+    new_launcher = partial(authoring_launcher, course.root, sandbox)
+    with closing(new_launcher()) as launcher:
+        for name, notebooks in paths.items():
+            found = {label_of(config, path): _marker_findings(config, path) for path in notebooks}
+            try:
+                master = read_master(config, name, course.settings, new_launcher)
+            except GraderError as error:
+                explained = [(label, findings) for label, findings in found.items() if findings]
+                yield from explained or [(name, [Finding(str(error))])]
+                continue
+            runner = Runner(master)
+            for label, notebook in zip(found, master.notebooks, strict=True):
+                validation = NotebookValidation(runner, notebook, launcher)
+                yield label, [*found[label], *validation.findings(mutate)]
+
+
+def _marker_findings(config: CourseConfig, path: Path) -> list[Finding]:
+    try:
+        cells = read_source(config, path).cells
+    except GraderError as error:
+        return [Finding(str(error))]
+    return [Finding(fault) for fault in marker_faults(cells, regions(config))]
 
 
 class NotebookValidation:
@@ -40,7 +83,7 @@ class NotebookValidation:
             yield from self._survivors(question)
 
     def _reference_fails(self) -> Iterator[str]:
-        for place, found in self._reference.verdicts.items():
+        for place, found in self._reference.scores.items():
             test, run = self._notebook.cells[place], self._reference.runs[place]
             if obstacle := self._reference.obstacle(place):
                 yield f"{obstacle[0].upper()}{obstacle[1:]}."
@@ -54,9 +97,7 @@ class NotebookValidation:
         steps = [Step(cell.kind, cell.graded, place, 0, cell.skipped) for place, cell in cells]
         with self._runner.session(self._launcher, self._files) as session:
             for place, (_, run) in enumerate(run_steps(session, steps)):
-                if place in self._reference.verdicts and (
-                    earned := self._verdict(place, run).score
-                ):
+                if place in self._reference.scores and (earned := self._score(place, run).score):
                     yield (
                         f"The blank release earns {points(earned)} from the test "
                         f"{self._notebook.cells[place].id}. Make it fail without an answer."
@@ -64,11 +105,11 @@ class NotebookValidation:
 
     def _cannot_fail(self) -> Iterator[str]:
         answers = {n for c in self._notebook.cells if c.is_answer for n in defined(c.solved)}
-        for place in self._reference.verdicts:
+        for place in self._reference.scores:
             test, signals = self._notebook.cells[place], self._reference.runs[place].signals
             value = signals.value if signals else None
             decides = truths(value) or (value and value.rstrip(")")[-1:].isdigit())
-            tree = tree_of(test.graded)
+            tree = parse_cell(test.graded)
             if not test.points or tree is None or without_magics(test.graded) != test.graded:
                 continue
             for idle in (n for n in ast.walk(tree) if isinstance(n, ast.Assert) and _has_pair(n)):
@@ -101,18 +142,18 @@ class NotebookValidation:
             yield Finding(text, fails=False)
 
     def _passes(self, place: int, source: str, limits: Limits) -> bool:
-        steps = solved_steps(self._notebook)[: max(self._reference.verdicts) + 1]
+        steps = solved_steps(self._notebook)[: max(self._reference.scores) + 1]
         steps[place].source = source
         with self._runner.session(self._launcher, self._files, limits) as session:
             return all(
-                self._verdict(at, run).status == "passed"
+                self._score(at, run).status == "passed"
                 for at, (_, run) in enumerate(run_steps(session, steps))
-                if at in self._reference.verdicts
+                if at in self._reference.scores
             )
 
-    def _verdict(self, place: int, run: CellRun) -> Verdict:
+    def _score(self, place: int, run: CellRun) -> CellScore:
         test, expected = self._notebook.cells[place], self._reference.runs[place]
-        return verdict(test, run, expected, self._runner.master.ignored_stderr)
+        return score_cell(test, run, expected, self._runner.master.ignored_stderr)
 
 
 def _why(test: MasterCell, run: CellRun, otherwise: str) -> str:
@@ -145,6 +186,6 @@ def _checks(node: ast.AST, answers: set[str]) -> bool:
 
 
 def _mutants_of(cell: MasterCell) -> list[Mutant]:
-    if cell.role != "answer" or tree_of(cell.solved) is None:
+    if cell.role != "answer" or parse_cell(cell.solved) is None:
         return []
     return mutation.mutants_of_gaps(without_magics(cell.solved), cell.graded)

@@ -17,7 +17,7 @@ from grader.courses.nbgrader.intake import collect_submissions
 from grader.courses.nbgrader.master import Master
 from grader.courses.nbgrader.source import read_master
 from grader.courses.nbgrader.sync import reconcile
-from grader.courses.nbgrader.sync_state import Overview, SyncState
+from grader.courses.nbgrader.sync_state import AssignmentState, SyncState
 from grader.courses.nbgrader.written_files import overlaid
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook, Submission
@@ -59,7 +59,7 @@ class NbgraderFiles:
             tell(note)
         self._root = root
         self._master = assignment.master
-        self._ledger = SyncState(book, assignment.name)
+        self._state = SyncState(book, assignment.name)
         steps = ("source", "submitted", "autograded")
         *kept, written = (self._config.folder(s, assignment.name, "x").resolve() for s in steps)
         if any(written.is_relative_to(f) or f.is_relative_to(written) for f in kept):
@@ -75,16 +75,16 @@ class NbgraderFiles:
         return collect_submissions(self._config, self._master, paths, rules)
 
     def is_written(self, submission: Submission) -> bool:
-        standing = self._ledger.standing(submission.student)
+        standing = self._state.standing(submission.student)
         return standing.written == self._mark(submission) and self._folder(submission).is_dir()
 
     def write(self, submission: Submission, result: Result) -> None:
         """As in nbgrader, a submission with no score has no folder."""
         if result.error or any(each.fault for each in result.problems.values()):
             return
-        folder, book = self._folder(submission), self._ledger.book
-        handed = {name: book.blob(digest) for name, digest in submission.files.items()}
-        contents = overlaid(self._assignment.working_files(handed), result.files)
+        folder, book = self._folder(submission), self._state.book
+        submitted = {name: book.blob(digest) for name, digest in submission.files.items()}
+        contents = overlaid(self._assignment.working_files(submitted), result.files)
         if time := submission.submitted_at:
             stamp = f"{time.astimezone(dt.UTC):%Y-%m-%d %H:%M:%S.%f} UTC"
             contents = overlaid(contents, {TIMESTAMP: stamp.encode()})
@@ -92,18 +92,18 @@ class NbgraderFiles:
             shutil.rmtree(folder)
         for name, content in contents.items():
             files.write(folder / name, content)
-        standing = self._ledger.standing(submission.student)
+        standing = self._state.standing(submission.student)
         standing.written = self._mark(submission)
         standing.blank = [
             f"{notebook.name}/{id_}"
             for notebook in self._master.notebooks
             for id_ in blank_answers(notebook, result.files.get(notebook.filename))
         ]
-        self._ledger.keep(standing, submission.student)
+        self._state.keep(standing, submission.student)
 
     def finish(self, rules: Rules) -> Grades:
-        overview = Overview(self._master.notebooks)
-        return reconcile(self._config, self._root, self._ledger, overview, rules)
+        overview = AssignmentState(self._master.notebooks)
+        return reconcile(self._config, self._root, self._state, overview, rules)
 
     def _mark(self, submission: Submission) -> str:
         return f"{submission.id} {self._assignment.digest}"
