@@ -130,13 +130,14 @@ def show_findings(validated: Iterable[tuple[str, list["Finding"]]]) -> bool:
 @click.argument("notebook", type=options.EXISTING_FILE)
 def check(notebook: Path) -> None:
     """Try your own notebook on its practice cases."""
-    from grader.feedback.notebook import summary_line
-    from grader.feedback.text import printable, problem_text
+    from grader.feedback.model import Reader, problem_feedback
+    from grader.feedback.text import printable, problem_text, summary_line
     from grader.selfcheck.saved import check_notebook
 
     result = check_notebook(notebook)
-    for problem_id, each in result.problems.items():
-        click.echo(problem_text(problem_id, each, reveal=True))
+    problems = [problem_feedback(*each, Reader.SELF_CHECK) for each in result.problems.items()]
+    for problem in problems:
+        click.echo(problem_text(problem))
     for flag in result.flags:
         click.echo(f"Note: {printable(str(flag))}")
-    click.echo(summary_line(result.problems))
+    click.echo(summary_line(problems))

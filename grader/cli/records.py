@@ -57,17 +57,16 @@ def export(
 @options.gradebook
 def show(assignment: str, student: str, runs: bool, gradebook: Path | None) -> None:
     """Print one student's feedback and written answers."""
-    from msgspec.structs import replace
-
+    from grader.feedback.model import Reader
     from grader.feedback.text import printable, problem_text
     from grader.grading.records import find_grade
+    from grader.reports.feedback import graded_problem
     from grader.results import points
 
     grades = options.open_grades(assignment, gradebook)
     grade = find_grade(grades, student)
-    for problem_id, each in grade.problems.items():
-        marked = each.result and replace(each.result, score=each.score)
-        lines = [problem_text(problem_id, marked, reveal=True) if marked else problem_id]
+    for each in grade.problems.values():
+        lines = [problem_text(graded_problem(each, Reader.STAFF))]
         checks = each.result.checks if each.result else ()
         lines += [f"  {check.name}: {check.written}" for check in checks if check.written]
         lines += [f"  {m.marker} gave {points(m.score)}. {m.comment}" for m in each.marks.values()]

@@ -31,12 +31,13 @@ def _score():
     import contextlib, io
     from grader.judge.practice import decode
     from grader.selfcheck.kernel import Kernel
+    from grader.feedback.model import Reader, problem_feedback
     from grader.feedback.text import problem_text
 
     suites, _ = decode("{suite}")
     with contextlib.redirect_stderr(io.StringIO()):  # nbgrader would give 0 for it.
         result = Kernel(get_ipython(), suites).judge(suites[0])
-    print(problem_text("{id}", result, reveal=True))
+    print(problem_text(problem_feedback("{id}", result, Reader.SELF_CHECK)))
     if result.score is None:
         raise RuntimeError(result.fault)
 

@@ -1,1 +1,4 @@
-"""Shows one problem's result as text or as HTML. Nothing here decides a grade."""
+"""What a reader may see of a result (`model`), and its views as text and HTML.
+
+It ships in the self-check, so it imports nothing heavy. Nothing here decides a grade.
+"""

@@ -1,13 +1,12 @@
-"""A self-check's result as HTML. Styles are inline, since notebooks strip style sheets."""
+"""Feedback as the self-check shows it. Styles are inline, since notebooks strip style sheets."""
 
-import base64
-import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from html import escape
 
-from grader.feedback.plot import plot_svg
-from grader.feedback.text import still_waiting, tally
-from grader.results import ProblemResult, Status, points
+from grader.feedback.html import details_html, with_code
+from grader.feedback.model import CheckFeedback, ProblemFeedback
+from grader.feedback.text import summary_line, tally
+from grader.results import Status
 
 _GREEN, _AMBER, _RED, _GREY = "#2f9e44", "#d98a00", "#e03131", "#868e96"
 _LOOKS: dict[Status, tuple[str, str]] = {
@@ -19,11 +18,42 @@ _LOOKS: dict[Status, tuple[str, str]] = {
     "error": ("✗", _RED),
     "timeout": ("✗", _RED),
 }
+# Backgrounds are translucent, so that they suit a light theme and a dark one.
+_STYLES = {
+    "tried": "margin:4px 0;white-space:pre-wrap",
+    "message": "white-space:pre-wrap",
+    "picture": "display:block;max-width:100%;margin:4px 0",
+    "rows": "width:fit-content;max-width:100%;overflow-x:auto",
+    "caption": f"color:{_GREY};text-align:left",
+    "returned": f"background:{_RED}30",
+    "expected": f"background:{_GREEN}30",
+}
 
 
-def with_code(text: str) -> str:
-    """Escapes the text, and sets what is between backticks as code."""
-    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
+def problem_html(problem: ProblemFeedback) -> str:
+    parts = [f"<b>{escape(problem.id)} {escape(problem.title)}</b> &emsp;{tally(problem)}"]
+    parts += [f"<div>{with_code(notice)}</div>" for notice in problem.notices]
+    parts += [_check(check) for check in problem.checks]
+    parts += [f"<div><b>Hint:</b> {with_code(hint)}</div>" for hint in problem.hints]
+    return _card(_LOOKS[problem.status][1], "".join(parts))
+
+
+def summary_html(problems: Sequence[ProblemFeedback]) -> str:
+    rows = []
+    for problem in problems:
+        texts = [_icon(problem.status), escape(problem.id), escape(problem.title), tally(problem)]
+        cells = "".join(f'<td style="text-align:left">{text}</td>' for text in texts)
+        rows.append(f"<tr>{cells}</tr>")
+    return _card(_GREY, f"<b>{summary_line(problems)}</b><table>{''.join(rows)}</table>")
+
+
+def _check(check: CheckFeedback) -> str:
+    headline = f"<div>{with_code(check.headline)}</div>" if check.headline else ""
+    details = details_html(check.details, lambda name: f'style="{_STYLES[name]}"')
+    return (
+        f'<div style="float:left">{_icon(check.status)}</div>'
+        f'<div style="margin-left:1.3em">{headline}{details}</div>'
+    )
 
 
 def _icon(status: Status) -> str:
@@ -35,41 +65,3 @@ def _card(colour: str, body: str) -> str:
     style = f"border-left:4px solid {colour};padding:4px 12px;margin:4px 0;line-height:1.5"
     # The classes keep MathJax off any dollar signs in a student's values.
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'
-
-
-def problem_html(problem_id: str, result: ProblemResult) -> str:
-    parts = [f"<b>{escape(problem_id)} {escape(result.title)}</b> &emsp;{tally(result)}"]
-    shown = set()
-    for check in result.checks:
-        waiting = check.status in ("unanswered", "needs-review") and check.detail
-        line = check.detail if waiting else check.about
-        if line not in shown and (check.status != "unanswered" or waiting):
-            parts.append(f"<div>{_icon(check.status)} {with_code(line)}</div>")
-        shown.add(line)
-        if check.detail and not waiting:
-            detail = escape(f"{check.detail}\n{check.raised}".rstrip().replace("`", ""))
-            parts.append(f'<pre style="margin:2px 0 6px 1.3em;white-space:pre-wrap">{detail}</pre>')
-        if check.plot:
-            source = base64.b64encode(plot_svg(check.plot).encode()).decode()
-            alt = "Your curve against the expected one"
-            parts.append(f'<img alt="{alt}" src="data:image/svg+xml;base64,{source}">')
-    parts += [f"<div><b>Hint:</b> {with_code(hint)}</div>" for hint in result.hints]
-    parts += [f"<div>{escape(result.fault)}</div>"] if result.fault else []
-    return _card(_LOOKS[result.status][1], "".join(parts))
-
-
-def summary_html(results: Mapping[str, ProblemResult]) -> str:
-    left = '<td style="text-align:left">'
-    rows = "".join(
-        f"<tr><td>{_icon(each.status)}</td>{left}{escape(id_)}</td>{left}{escape(each.title)}</td>"
-        f"{left}{tally(each)}</td></tr>"
-        for id_, each in results.items()
-    )
-    return _card(_GREY, f"<b>{summary_line(results)}</b><table>{rows}</table>")
-
-
-def summary_line(results: Mapping[str, ProblemResult]) -> str:
-    earned = sum(each.score or 0 for each in results.values())
-    most = sum(each.max_score for each in results.values())
-    later = still_waiting(results.values())
-    return f"{points(earned)} of {points(most)} points on the practice cases{later}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from grader.results import Plot
+from grader.details import Plot
 
 _WIDTH, _HEIGHT = 440, 220
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 430, 26, 196
@@ -13,8 +13,9 @@ _EXPECTED, _RETURNED = "#2f81d6", "#d9480f"
 def plot_svg(plot: Plot) -> str:
     expected = [y for y in plot.expected if y is not None] or [0.0]
     low, high = min(expected), max(expected)
-    reach = 2 * (high - low or 1.0)  # A wild curve must not flatten the expected one.
-    seen = [y for y in plot.returned if y is not None and low - reach <= y <= high + reach]
+    # Points far from the expected curve are left out, or they would flatten it.
+    margin = 2 * (high - low or 1.0)
+    seen = [y for y in plot.returned if y is not None and low - margin <= y <= high + margin]
     low, high = min([low, *seen]), max([high, *seen])
     high = high if high > low else low + max(1.0, abs(low))
 

@@ -171,7 +171,7 @@ def _likeness(answer: Answer) -> object:
     if set(statuses) == {"unanswered"} or all(written):
         return statuses, written
     # The same code can be undecided for different reasons, as with a student's own numbers.
-    undecided = tuple(c.detail for c in checks if c.status == "needs-review" and not c.written)
+    undecided = tuple(c.details for c in checks if c.status == "needs-review" and not c.written)
     if result.behaviour and not undecided:
         return statuses, written, result.behaviour
     return statuses, written, undecided, result.code or answer.submission

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
+from grader.feedback.model import STATUS_WORDS
 from grader.gradebook.grades import Grades, ProblemGrade
-from grader.reports.pages import STATUS_WORDS, fragment
+from grader.reports.pages import fragment
 from grader.results import CheckResult, Part, Status
 
 _BINS = 10

@@ -8,11 +8,14 @@ from typing import Any
 import msgspec
 
 from grader import files
+from grader.feedback.model import Reader
+from grader.feedback.text import findings_text
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
 from grader.lms.fill import Filled, Score, fill
 from grader.lms.tables import write_table
 from grader.notes import sentence, sentences
 from grader.reports.caveats import caveats
+from grader.reports.feedback import graded_problem, student_reader
 from grader.results import Part
 
 JSON_FORMAT = 1
@@ -48,17 +51,17 @@ def export(
 
 def write_json(path: Path, grades: Grades, rows: Iterable[Grade]) -> None:
     name = msgspec.json.encode(grades.assignment)
-    reveal = grades.deadline_passed
+    reader = student_reader(grades)
     with files.replacing(path) as file:
         file.write(b'{"format":%d,"assignment":%b,"submissions":[' % (JSON_FORMAT, name))
         separator = b"\n"
         for grade in rows:  # One at a time, so that a large class needs no memory.
-            file.write(separator + msgspec.json.encode(_entry(grade, reveal)))
+            file.write(separator + msgspec.json.encode(_entry(grade, reader)))
             separator = b",\n"
         file.write(b"\n]}\n")
 
 
-def _entry(grade: Grade, reveal: bool) -> dict[str, Any]:
+def _entry(grade: Grade, reader: Reader) -> dict[str, Any]:
     return {
         "student": grade.student,
         "name": grade.name,
@@ -67,18 +70,19 @@ def _entry(grade: Grade, reveal: bool) -> dict[str, Any]:
         "late_penalty": grade.late_penalty,
         "error": sentence(grade.error) if grade.error else None,
         "flags": sentences(grade.flags),
-        "problems": {id_: _problem(each, reveal) for id_, each in grade.problems.items()},
+        "problems": {id_: _problem(each, reader) for id_, each in grade.problems.items()},
     }
 
 
-def _problem(each: ProblemGrade, reveal: bool) -> dict[str, Any]:
+def _problem(each: ProblemGrade, reader: Reader) -> dict[str, Any]:
+    feedback = graded_problem(each, reader)
     return {
         "status": each.status,
         "score": each.score,
         "max_score": each.part.max_score,
         "weight": each.weight,
-        "feedback": each.result.feedback(reveal=reveal) if each.result else "",
-        "hint": each.result.hint if each.result else None,
+        "feedback": findings_text(feedback),
+        "hint": " ".join(feedback.hints) or None,
         "comments": each.comments,
     }
 

@@ -1,125 +1,111 @@
-"""What one student reads about their grade.
+"""What a reader may see of a whole submission: its grade, or its results on the practice cases.
 
-The templates get only what is picked here, so no fault, rubric or classmate's id can reach them.
+Templates get only these values, so no fault, rubric or classmate's id can reach a student's page.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 
 from markupsafe import Markup
 from msgspec import Struct
+from msgspec.structs import replace
 
+from grader.feedback.model import (
+    ProblemFeedback,
+    Reader,
+    problem_feedback,
+    readable_notes,
+    why_no_score,
+)
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
-from grader.gradebook.marks import WHOLE, Mark
-from grader.notes import Note, for_student, sentence, sentences
-from grader.notes.grades import not_graded_yet
+from grader.gradebook.marks import WHOLE
+from grader.notes import Note
 from grader.reports.pages import fragment
-from grader.results import Plot, ProblemResult, Status
+from grader.results import Part, ProblemResult, Result
 
 
-class _Line(Struct, frozen=True):
-    status: Status
-    about: str
-    detail: str
-    plot: Plot | None
-    written: str
-    score: float | None  # Given by hand.
+class GradeFeedback(Struct, frozen=True):
+    title: str
+    who: str
+    filename: str
+    score: float | None
     max_score: float
-    comment: str
+    late_penalty: float
+    why_no_score: str
+    undecided: list[str]  # The problems that wait for a person.
+    notes: list[str]
+    problems: list[ProblemFeedback]
+
+    @property
+    def is_weighted(self) -> bool:
+        return any(problem.weight != 1 for problem in self.problems)
 
 
-def problem_fragment(
-    problem_id: str,
-    result: ProblemResult,
-    *,
-    reveal: bool,
-    prompt: str = "",
-    graded: ProblemGrade | None = None,
-) -> Markup:
-    """`reveal` adds what the code raised. `graded` adds the weight and the marks given by hand."""
-    marks = graded.marks if graded else {}
-    whole = marks.get(WHOLE)
-    by_hand = whole is not None and whole.score is not None
-    return fragment(
-        "problem.html",
-        id=problem_id,
-        title=result.title,
-        status=graded.status if graded else result.status,
-        score=graded.score if graded else result.score,
-        max_score=graded.part.max_score if graded else result.max_score,
-        weight=graded.weight if graded else 1,
-        prompt=prompt,
-        apology=result.feedback(reveal=False) if result.fault and not by_hand else "",
-        lines=[] if result.fault else list(dict.fromkeys(_lines(result, marks, reveal))),
-        hints=result.hints,
-        code=result.code,
-        by_hand=by_hand,
-        comment=whole.comment if whole else "",
-    )
+class PracticeFeedback(Struct, frozen=True):
+    why_no_score: str
+    notes: list[str]
+    problems: list[ProblemFeedback]
+
+    @property
+    def right(self) -> int:
+        return sum(1 for problem in self.problems if problem.status == "passed")
+
+    @property
+    def tally(self) -> str:
+        """A problem with a failing check is not right, even if another check is judged later."""
+        later = sum(1 for problem in self.problems if problem.is_right_so_far) - self.right
+        so_far = f"{self.right} of {len(self.problems) - later} right"
+        return f"{so_far}, {later} judged later" if later else so_far
 
 
-def feedback_fragment(grade: Grade, grades: Grades) -> Markup:
-    reveal = grades.deadline_passed
-    problems = [
-        problem_fragment(
-            id_,
-            each.result or ProblemResult(each.part.title, each.status, None, each.part.max_score),
-            reveal=reveal,
-            prompt=each.part.prompt,
-            graded=each,
-        )
-        for id_, each in grade.problems.items()
-    ]
-    return fragment(
-        "feedback.html",
-        title=grades.title,
+def student_reader(grades: Grades) -> Reader:
+    return Reader.STUDENT if grades.deadline_passed else Reader.STUDENT_BEFORE_DEADLINE
+
+
+def graded_problem(graded: ProblemGrade, reader: Reader) -> ProblemFeedback:
+    """With its weight, and the marks that were given by hand."""
+    part = graded.part
+    result = graded.result or ProblemResult(part.title, graded.status, None, part.max_score)
+    result = replace(result, status=graded.status, score=graded.score, max_score=part.max_score)
+    marks = {check: mark for check, mark in graded.marks.items() if check != WHOLE}
+    found = problem_feedback(part.id, result, reader, marks=marks, whole=graded.marks.get(WHOLE))
+    return replace(found, weight=graded.weight, prompt=part.prompt)
+
+
+def grade_feedback(grade: Grade, title: str, reader: Reader) -> GradeFeedback:
+    problems = [graded_problem(each, reader) for each in grade.problems.values()]
+    under_problems = {notice for problem in problems for notice in problem.notices}
+    return GradeFeedback(
+        title=title,
         who=grade.name or grade.student,
         filename=grade.submission.filename if grade.submission else "",
         score=grade.score,
         max_score=grade.max_score,
         late_penalty=grade.late_penalty,
-        why_unscored=_why_unscored(grade),
-        to_review=grade.to_review,
-        notes=own_flags(grade.flags),
-        rows=[(id_, p.part, p.status, p.score) for id_, p in grade.problems.items()],
+        why_no_score=why_no_score(grade.error, reader) if grade.error else "",
+        undecided=grade.to_review,
+        notes=[note for note in readable_notes(grade.flags, reader) if note not in under_problems],
         problems=problems,
     )
 
 
+def practice_feedback(result: Result, parts: Iterable[Part]) -> PracticeFeedback:
+    """Practice cases ship with the notebook, so what the code raised on them is no secret."""
+    reader = Reader.STUDENT
+    judged = [part.id for part in parts if part.id in result.problems]
+    return PracticeFeedback(
+        why_no_score=why_no_score(result.error, reader) if result.error else "",
+        notes=readable_notes(result.flags, reader),
+        problems=[problem_feedback(id_, result.problems[id_], reader) for id_ in judged],
+    )
+
+
+def problem_fragment(problem: ProblemFeedback) -> Markup:
+    return fragment("problem.html", problem=problem)
+
+
+def feedback_fragment(feedback: GradeFeedback) -> Markup:
+    return fragment("feedback.html", feedback=feedback)
+
+
 def own_flags(flags: Iterable[Note]) -> list[str]:
-    return sentences(for_student(flags))
-
-
-def own_error(error: Note) -> str:
-    if error.audience == "student":
-        return f"{sentence(error).rstrip('.')}."
-    return "Your work could not be graded. Your instructor has the reason."
-
-
-def _why_unscored(grade: Grade) -> str:
-    if grade.error is None:
-        return ""
-    if grade.submission is None:
-        return "Nothing was handed in."
-    if not_graded_yet.matches(grade.error):
-        return "Your work has not been graded yet."
-    return own_error(grade.error)
-
-
-def _lines(result: ProblemResult, marks: Mapping[str, Mark], reveal: bool) -> Iterator[_Line]:
-    whole = marks.get(WHOLE)
-    for check in result.checks:
-        mark = marks.get(check.name) if check.name else None
-        score, status, about, detail = None, check.status, check.about, check.detail
-        if status in ("unanswered", "needs-review") and detail and "\n" not in detail:
-            about, detail = detail, ""
-        elif status == "unanswered" and not detail and not mark:
-            continue  # Another check of the same answer says so.
-        if mark and (score := mark.score) is not None:
-            status = "passed" if score >= check.max_score else "partial" if score else "failed"
-        elif status == "needs-review" and whole and whole.score is not None:
-            full = whole.score >= result.max_score
-            status = "passed" if full else "partial" if whole.score else "failed"
-        detail = "\n".join(filter(None, [detail, check.raised if reveal else ""]))
-        comment = mark.comment if mark else ""
-        most = check.max_score if mark else 0
-        yield _Line(status, about, detail, check.plot, check.written, score, most, comment)
+    return [str(flag) for flag in flags if Reader.STUDENT.may_read(flag)]

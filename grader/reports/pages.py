@@ -1,25 +1,16 @@
 """Fills the templates, and wraps a fragment as a page that needs no other file."""
 
 import functools
+from collections.abc import Callable
 from importlib import resources
 
 import jinja2
 from markupsafe import Markup
 
-from grader.feedback.notebook import with_code
-from grader.feedback.plot import plot_svg
+from grader.feedback.html import details_html, with_code
+from grader.feedback.model import STATUS_WORDS
 from grader.reports.markdown import render_markdown
-from grader.results import Status, points
-
-STATUS_WORDS: dict[Status, str] = {
-    "passed": "Right",
-    "partial": "Partly right",
-    "failed": "Not right",
-    "error": "Error",
-    "timeout": "Out of time",
-    "needs-review": "To be marked",
-    "unanswered": "No answer",
-}
+from grader.results import points
 
 
 def fragment(template: str, **values: object) -> Markup:
@@ -34,6 +25,22 @@ def _counted(count: float, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{points(count)} {noun}s"
 
 
+_cached = functools.lru_cache(maxsize=1024)
+FILTERS: dict[str, Callable[..., object]] = {  # The site's templates have these too.
+    "points": points,
+    "percent": "{:.0%}".format,
+    "counted": _counted,
+    "in_words": STATUS_WORDS.get,
+    "with_code": lambda text: Markup(with_code(text)),
+    "details": lambda details: Markup(details_html(details)),
+    "markdown": render_markdown,
+    # A whole class shares its prompts and hints, so each is typeset once.
+    "shared_markdown": _cached(render_markdown),
+    # A hint is a docstring, in which p**L is a power and __init__ a name.
+    "hint": _cached(functools.partial(render_markdown, emphasis=False)),
+}
+
+
 @functools.cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
@@ -44,21 +51,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters |= {
-        "points": points,
-        "percent": "{:.0%}".format,
-        "counted": _counted,
-        "in_words": STATUS_WORDS.get,
-        "with_code": lambda text: Markup(with_code(text)),
-        "plot": lambda plot: Markup(plot_svg(plot)),
-        "markdown": render_markdown,
-        # A whole class shares its prompts and hints, so each is typeset once.
-        "shared_markdown": functools.lru_cache(maxsize=1024)(render_markdown),
-        # A hint is a docstring, in which p**L is a power and __init__ a name.
-        "hint": functools.lru_cache(maxsize=1024)(
-            functools.partial(render_markdown, emphasis=False)
-        ),
-    }
+    templates.filters |= FILTERS
     style = resources.files("grader.reports").joinpath("style.css").read_text(encoding="utf-8")
     templates.globals["style"] = Markup(style)
     return templates

@@ -10,7 +10,7 @@ from grader import files
 from grader.gradebook.grades import Grades
 from grader.lms.feedback import pack_feedback
 from grader.reports.classwide import ClassReport, class_fragment, class_report
-from grader.reports.feedback import feedback_fragment
+from grader.reports.feedback import feedback_fragment, grade_feedback, student_reader
 from grader.reports.pages import page
 from grader.reports.similar import SimilarityReport, similarity_fragment, similarity_report
 
@@ -30,6 +30,7 @@ def write_feedback(grades: Grades) -> Feedback:
     """A page for each submission, and a zip of those that an LMS can hand back."""
     folder, archive = _beside(grades, "feedback"), _beside(grades, "feedback.zip")
     names = _file_names(grades.book.students(grades.assignment))
+    reader = student_reader(grades)
     # What an earlier run wrote for other students must not be handed out with these.
     for old in {archive, *folder.glob("*.html")} - {folder / name for name in names.values()}:
         old.unlink(missing_ok=True)
@@ -37,7 +38,8 @@ def write_feedback(grades: Grades) -> Feedback:
     def written() -> Iterator[tuple[str | None, str, bytes]]:
         for student, name in names.items():
             grade = grades.of(student)
-            content = page(f"{grades.title}: feedback", feedback_fragment(grade, grades))
+            body = feedback_fragment(grade_feedback(grade, grades.title, reader))
+            content = page(f"{grades.title}: feedback", body)
             files.write(folder / name, content)
             if grade.submission:
                 yield grade.submission.lms, grade.submission.origin, content

@@ -9,8 +9,9 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from grader.errors import GraderError
-from grader.feedback.notebook import problem_html, summary_html, summary_line
-from grader.feedback.text import problem_text
+from grader.feedback.model import Reader, problem_feedback
+from grader.feedback.notebook import problem_html, summary_html
+from grader.feedback.text import problem_text, summary_line
 from grader.judge import practice
 from grader.notebook.markers import NO_PICTURE
 from grader.selfcheck.kernel import Kernel
@@ -44,10 +45,12 @@ def check(problem: str | None = None) -> None:
         print("Run the set-up cell at the top of this notebook first.")
     elif problem is None:
         results = {id_: kernel.judge(suite) for id_, suite in kernel.suites.items()}
-        _show(summary_line(results), summary_html(results))
+        problems = [problem_feedback(*each, Reader.SELF_CHECK) for each in results.items()]
+        _show(summary_line(problems), summary_html(problems))
     elif problem in kernel.suites:
         result = kernel.judge(kernel.suites[problem])
-        _show(problem_text(problem, result, reveal=True), problem_html(problem, result))
+        feedback = problem_feedback(problem, result, Reader.SELF_CHECK)
+        _show(problem_text(feedback), problem_html(feedback))
     else:
         print(f"This notebook has no problem {problem}. It has {', '.join(kernel.suites)}.")
 

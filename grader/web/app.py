@@ -1,24 +1,20 @@
 """Puts the pages together, with the headers and the error pages that all of them share."""
 
 import datetime as dt
-import functools
 import secrets
 from pathlib import Path
 
 from flask import Flask, Response, current_app, g, render_template, send_file
 from flask.typing import ResponseReturnValue
-from markupsafe import Markup
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
 from grader import reports
 from grader.errors import GraderError
-from grader.feedback.notebook import with_code
 from grader.gradebook.book import Submission
 from grader.grading.catalogue import Offered
 from grader.grading.handing_in import receipt
-from grader.reports.markdown import render_markdown
-from grader.reports.pages import STATUS_WORDS
-from grader.results import points
+from grader.reports.feedback import problem_fragment
+from grader.reports.pages import FILTERS
 from grader.web import access, common, manage, marking, names, people, review, student
 from grader.web.context import Site
 
@@ -54,11 +50,8 @@ def create_app(served: Site) -> Flask:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals |= {"site": served, "name_of": names.name_of, "hidden": names.hidden}
     app.jinja_env.filters |= {
-        "points": points,
-        "in_words": STATUS_WORDS.get,
-        "markdown": render_markdown,
-        "shared_markdown": functools.lru_cache(256)(render_markdown),
-        "with_code": lambda text: Markup(with_code(text)),
+        **FILTERS,
+        "problem_card": problem_fragment,
         "veiled": names.veiled,
         "when": _when,
         "handed_in": _handed_in,

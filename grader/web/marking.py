@@ -7,11 +7,11 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from grader.errors import GraderError
+from grader.feedback.model import Reader
 from grader.gradebook import marking
 from grader.gradebook.marking import Answer, Decision
 from grader.gradebook.marks import WHOLE
-from grader.reports.feedback import problem_fragment
-from grader.results import ProblemResult
+from grader.reports.feedback import graded_problem, problem_fragment
 from grader.web.context import book, field, offered, or_else, user
 
 pages = Blueprint("marking", __name__, url_prefix="/staff/<name>/mark")
@@ -68,7 +68,4 @@ def decision() -> Decision:
 
 
 def answer_fragment(answer: Answer) -> Markup:
-    """The student's feedback, with all that their code raised."""
-    problem, part = answer.problem, answer.problem.part
-    result = problem.result or ProblemResult(part.title, problem.status, None, part.max_score)
-    return problem_fragment(part.id, result, reveal=True, prompt=part.prompt, graded=problem)
+    return problem_fragment(graded_problem(answer.problem, Reader.STAFF))

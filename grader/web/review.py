@@ -16,7 +16,7 @@ from grader.reports.classwide import class_fragment, class_report
 from grader.reports.similar import similarity_fragment, similarity_report
 from grader.web.context import book, field, offered, or_else, site, user
 from grader.web.marking import answer_fragment, decision
-from grader.web.student import practice_fragments
+from grader.web.student import practice_of
 
 pages = Blueprint("review", __name__, url_prefix="/staff/<name>")
 _CELLS_A_PAGE = 4000
@@ -105,7 +105,7 @@ def submission(name: str, number: int) -> ResponseReturnValue:
         grade=grade,
         counts=counts,
         answers=[(each, answer_fragment(each)) for each in answers] if counts else [],
-        practice=[] if counts else practice_fragments(this, book().result(number, practice=True)),
+        practice=None if counts else practice_of(this, found),
         attempts=book().attempts(name, found.student),
         requests=appeals.appeals(book(), name, found.student),
         changes=[(dt.datetime.fromisoformat(at), who, what) for at, who, _, what in changes],

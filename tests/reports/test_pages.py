@@ -148,7 +148,7 @@ def test_pages_work_offline_fit_the_screen_and_keep_text_as_text(reported, brows
     absolute = reported / "grades/hw-feedback/absolute.html"
     tab = browser.new_page(offline=True, viewport={"width": width, "height": 800})
     requests, complaints = [], []
-    tab.on("request", lambda request: requests.append(request.url))
+    tab.on("request", lambda request: request.url.startswith("data:") or requests.append(request))
     tab.on("console", lambda message: complaints.append(message.text))
     paths = [odd, *reported.glob("grades/hw-*.html"), absolute]
     for path in paths:
@@ -160,5 +160,5 @@ def test_pages_work_offline_fit_the_screen_and_keep_text_as_text(reported, brows
     assert (len(requests), complaints) == (len(paths), [])
     above, below = (part.bounding_box() for part in tab.locator("mfrac > *").all())
     assert above["y"] + above["height"] <= below["y"]
-    assert tab.locator(".plot svg").bounding_box()["width"] > 200
+    assert tab.locator("img.picture").bounding_box()["width"] > 200
     tab.close()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from grader.feedback.model import Reader, problem_feedback
 from grader.feedback.text import problem_text
 from grader.judge.building import SuiteBuilder
 from grader.judge.constants import WrittenTrial
@@ -107,4 +108,7 @@ def _where(builder: SuiteBuilder, some: int, every: int) -> str:
 
 def _shown(suite: Suite, found: Findings, history: CellHistory) -> str:
     result = score(suite, found, history)
-    return result.fault or problem_text(suite.id, result, reveal=True).partition("\n")[2]
+    return (
+        result.fault
+        or problem_text(problem_feedback(suite.id, result, Reader.STAFF)).partition("\n")[2]
+    )
