@@ -12,7 +12,7 @@ from lms.handins import zipped
 from support import grade, grader, notebook, write_files
 
 from grader.errors import GraderError
-from grader.gradebook import database
+from grader.gradebook import database, links
 from grader.gradebook.book import Gradebook
 from grader.grading.records import read_grades
 from grader.reports.caveats import caveats
@@ -180,6 +180,14 @@ def test_a_comment_keeps_the_score_until_both_are_cleared(course):
     assert "no submission" in grader(course, "mark", "hw", "Lee", "hw.1", "1", status=2).stderr
 
 
+def test_a_roster_of_part_of_the_class_ends_nobodys_link(course):
+    with Gradebook(course / database.DEFAULT_PATH) as book:
+        (token,) = links.issue(book, [links.User("student", "010")]).values()
+        write_files(course, {"part.csv": "id,name,username\n007,Ann Lee,ann\n"})
+        grader(course, "grade", "hw", "--roster", "part.csv")
+        assert links.holder(book, token) == links.User("student", "010")
+
+
 def test_a_damaged_notebook_is_scored_once_every_problem_has_a_mark(course):
     grader(course, "grade", "hw", write_files(course, {"cy.ipynb": "{"}) / "cy.ipynb", status=1)
     assert "now has – of 4" in grader(course, "mark", "hw", "cy", "hw.1", "2").stdout
@@ -206,13 +214,9 @@ def test_student_data_stays_out_of_git_even_in_a_folder_that_existed(course):
     assert "course.toml" in seen and "grades/" not in seen
 
 
-def test_an_older_format_is_migrated_and_a_newer_one_refused(course, monkeypatch):
-    current = len(database.MIGRATIONS)
-    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, "CREATE TABLE next (x)"])
-    assert scores(course) == [4, 1, 4]
+def test_a_newer_format_is_refused(course):
     with closing(sqlite3.connect(course / database.DEFAULT_PATH)) as sql:
-        assert sql.execute("PRAGMA user_version").fetchone() == (current + 1,)
-        assert sql.execute("SELECT count(*) FROM next").fetchone() == (0,)
+        sql.execute("PRAGMA user_version = 99")
     assert "newer grader" in grader(course, "log", "hw", status=1).stderr
 
 

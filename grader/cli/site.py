@@ -9,6 +9,7 @@ from grader.cli import options
 from grader.errors import GraderError, WrongCall
 
 if TYPE_CHECKING:
+    from grader.gradebook.book import Gradebook
     from grader.gradebook.links import User
 
 _USUAL_MOST_JOBS = 8  # Each stays warm, and holds its memory, for as long as the site runs.
@@ -43,14 +44,13 @@ def serve(
         raise GraderError(
             f'The site needs {error.name}. Install it with `pip install "grader[site]"`.'
         ) from None
-    from grader.gradebook.access import enrol_from
     from grader.grading.service import Service
     from grader.runtime.pool import cores
 
     root = options.course_root()
     listening = server.listen(host, port, url)
     book = options.open_book(root, gradebook)
-    enrol_from(book, root, roster)
+    _enrol(book, root, roster)
     if no_sandbox:
         click.echo("Whatever is handed in runs unconfined, with all of your rights.", err=True)
     if listening.address.startswith("http:") and host not in ("127.0.0.1", "::1", "localhost"):
@@ -94,7 +94,7 @@ def links(
     book = options.open_book(root, gradebook)
     if not (url := url or address(book)):
         raise WrongCall("The site's address is not known. Run `grader serve` once, or give --url.")
-    access.enrol_from(book, root, roster)
+    _enrol(book, root, roster)
     users = _named(students, assistants, instructors) or access.without_links(book)
     if not users and not book.people():
         raise WrongCall("There is no roster. Give --roster, or set `roster` in course.toml.")
@@ -129,6 +129,16 @@ def revoke(
     for user in users:
         access.revoke(book, user)
         click.echo(f"The link of {user.id} no longer works, and they are signed out.")
+
+
+def _enrol(book: "Gradebook", root: Path, roster: Path | None) -> None:
+    from grader.courses import open_course
+    from grader.gradebook import people
+
+    settings = open_course(root).settings
+    if roster:
+        people.replace_roster(book, settings, roster)
+    people.follow_roster(book, root, settings)
 
 
 def _named(

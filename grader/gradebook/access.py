@@ -1,26 +1,15 @@
 """Makes and revokes people's links, for the site and the command line alike."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from urllib.parse import quote
 
-from grader.courses.native.course import settings_of
 from grader.errors import WrongCall
 from grader.gradebook import links
 from grader.gradebook.book import Gradebook
 from grader.gradebook.links import User
-from grader.grading.records import enrol
 from grader.lms.roster import Person
 
 HEADER = ("role", "id", "name", "email", "link")
-
-
-def enrol_from(book: Gradebook, root: Path, roster: Path | None) -> None:
-    """The site follows the roster that course.toml names, so another would not last."""
-    settings = settings_of(root)
-    if roster and settings.roster:
-        raise WrongCall(f"course.toml names {settings.roster} as the roster. Change that file.")
-    enrol(book, root, settings, roster)
 
 
 def without_links(book: Gradebook) -> list[User]:

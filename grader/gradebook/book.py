@@ -5,18 +5,19 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from grader.gradebook import database
+from grader.gradebook import database, stored
 from grader.lms.collect import Received
 from grader.lms.roster import Person
 from grader.notes import Note
 from grader.results import Job, Part, ProblemResult, Result
 
 SITE = "the site"  # The origin of what a student has uploaded there.
+State = TypeVar("State")
 
 
 class Submission(Struct, frozen=True, omit_defaults=True):
@@ -67,6 +68,9 @@ class Gradebook:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.sql.close()
 
     @contextmanager
@@ -83,32 +87,49 @@ class Gradebook:
         query = "SELECT at, who, student, what FROM log WHERE assignment = ? ORDER BY id"
         return self.sql.execute(query, [assignment]).fetchall()
 
+    def revision(self) -> tuple[int | None, int | None]:
+        """It changes whenever something is logged, and with each graded run."""
+        query = "SELECT (SELECT max(id) FROM log), (SELECT max(id) FROM runs WHERE NOT practice)"
+        logged, run = self.sql.execute(query).fetchone()
+        return logged, run
+
+    def course_state(self, assignment: str, student: str, kind: type[State]) -> State | None:
+        """What a kind of course has kept here about its own records."""
+        query = "SELECT state FROM course_state WHERE assignment = ? AND student = ?"
+        row = self.sql.execute(query, (assignment, student)).fetchone()
+        return stored.decode(row[0], kind) if row else None
+
+    def keep_course_state(self, assignment: str, student: str, state: object) -> None:
+        with self.writing():
+            row = (assignment, student, stored.encode(state))
+            self.sql.execute("INSERT OR REPLACE INTO course_state VALUES (?, ?, ?)", row)
+
     def describe(self, assignment: str, title: str, parts: Sequence[Part]) -> None:
         with self.writing():
             self.sql.execute(
                 "INSERT INTO assignments (name, title, parts) VALUES (?, ?, ?) ON CONFLICT DO "
                 "UPDATE SET title = excluded.title, parts = excluded.parts",
-                (assignment, title, as_json(parts)),
+                (assignment, title, stored.encode(parts)),
             )
 
     def described(self, assignment: str) -> tuple[str, list[Part]] | None:
         query = "SELECT title, parts FROM assignments WHERE name = ?"
         row = self.sql.execute(query, [assignment]).fetchone()
-        return row and (row[0], msgspec.json.decode(row[1], type=list[Part]))
+        return row and (row[0], stored.decode(row[1], list[Part]))
 
     def enrol(self, people: Iterable[Person]) -> None:
         with self.writing():
             self.sql.execute("DELETE FROM people")
-            rows = ((person.id, as_json(person)) for person in people)
+            rows = ((person.id, stored.encode(person)) for person in people)
             self.sql.executemany("INSERT OR REPLACE INTO people VALUES (?, ?)", rows)
 
     def people(self) -> list[Person]:
         rows = self.sql.execute("SELECT details FROM people ORDER BY id")
-        return [msgspec.json.decode(details, type=Person) for (details,) in rows]
+        return [stored.decode(details, Person) for (details,) in rows]
 
     def person(self, id_: str) -> Person | None:
         row = self.sql.execute("SELECT details FROM people WHERE id = ?", [id_]).fetchone()
-        return msgspec.json.decode(row[0], type=Person) if row else None
+        return stored.decode(row[0], Person) if row else None
 
     def receive(self, assignment: str, received: Received, *, first_counts: bool = False) -> int:
         """Keeps the submission, and makes it the one that counts unless a dated one outranks it."""
@@ -135,7 +156,8 @@ class Gradebook:
             )
             key = (assignment, new.student, _digest(as_json(same).encode()))
             self.sql.execute(
-                "INSERT OR IGNORE INTO submissions VALUES (NULL, ?, ?, ?, ?)", (*key, as_json(new))
+                "INSERT OR IGNORE INTO submissions VALUES (NULL, ?, ?, ?, ?)",
+                (*key, stored.encode(new)),
             )
             query = "SELECT id FROM submissions WHERE (assignment, student, identity) = (?, ?, ?)"
             id_: int = self.sql.execute(query, key).fetchone()[0]
@@ -165,7 +187,7 @@ class Gradebook:
         (details,) = self.sql.execute(
             "SELECT details FROM submissions WHERE id = ?", [id_]
         ).fetchone()
-        return msgspec.structs.replace(msgspec.json.decode(details, type=Submission), id=id_)
+        return msgspec.structs.replace(stored.decode(details, Submission), id=id_)
 
     def submission_to(self, assignment: str, id_: int) -> Submission | None:
         query = "SELECT id FROM submissions WHERE assignment = ? AND id = ?"
@@ -180,10 +202,10 @@ class Gradebook:
     def undated_rival(self, assignment: str, upload: Submission) -> str | None:
         """The LMS that has since given other work of this student's, with no time to compare."""
         query = (
-            "SELECT json_extract(details, '$.lms') AS lms FROM submissions "
+            "SELECT json_extract(details, '$.value.lms') AS lms FROM submissions "
             "WHERE assignment = ? AND student = ? AND id > ? AND lms IS NOT NULL "
-            "AND json_extract(details, '$.submitted_at') IS NULL "
-            "AND json_extract(details, '$.content') != ?"
+            "AND json_extract(details, '$.value.submitted_at') IS NULL "
+            "AND json_extract(details, '$.value.content') != ?"
         )
         key = (assignment, upload.student, upload.id, upload.content)
         row = self.sql.execute(query, key).fetchone()
@@ -205,7 +227,7 @@ class Gradebook:
         with self.writing():
             run_id = self.sql.execute(
                 "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                (*run, as_json(result.flags), result.error and as_json(result.error)),
+                (*run, stored.encode(result.flags), result.error and stored.encode(result.error)),
             ).lastrowid
             self.sql.executemany(
                 "INSERT INTO results VALUES (?, ?, ?, ?)",
@@ -214,7 +236,7 @@ class Gradebook:
                         run_id,
                         part,
                         "" if _worth_retrying(found) else origin.bases.get(part, ""),
-                        as_json(found),
+                        stored.encode(found),
                     )
                     for part, found in result.problems.items()
                 ),
@@ -223,22 +245,22 @@ class Gradebook:
     def stale(self, submission: int, bases: Mapping[str, str], practice: bool = False) -> list[str]:
         """The parts whose stored result does not rest on these bases."""
         run = self._last_run(submission, practice)
-        stored = self._latest("basis", submission, practice) if run and run[1] is None else {}
-        return [part for part, basis in bases.items() if stored.get(part) != basis]
+        latest = self._latest("basis", submission, practice) if run and run[1] is None else {}
+        return [part for part, basis in bases.items() if latest.get(part) != basis]
 
     def judged_on_others(self, submission: int, digests: Mapping[str, str]) -> bool:
         """Whether a stored result rests on another edition of a part, whatever the software."""
-        stored = self._latest("basis", submission, False).items()
-        return any(basis and not basis.startswith(digests.get(part, "")) for part, basis in stored)
+        latest = self._latest("basis", submission, False).items()
+        return any(basis and not basis.startswith(digests.get(part, "")) for part, basis in latest)
 
     def result(self, submission: int, practice: bool = False) -> Result | None:
         """The latest result of each part, or None if it has never been graded."""
         if (run := self._last_run(submission, practice)) is None:
             return None
-        stored = self._latest("result", submission, practice) if run[1] is None else {}
-        problems = {part: _decode_result(text) for part, text in stored.items()}
-        error = msgspec.json.decode(run[1], type=Note) if run[1] else None
-        return Result(problems, msgspec.json.decode(run[0], type=tuple[Note, ...]), error)
+        latest = self._latest("result", submission, practice) if run[1] is None else {}
+        problems = {part: stored.decode(text, ProblemResult) for part, text in latest.items()}
+        error = stored.decode(run[1], Note) if run[1] else None
+        return Result(problems, stored.decode(run[0], tuple[Note, ...]), error)
 
     def runs(self, submission: int) -> list[tuple[str, str, str]]:
         """When each graded run was made, with which versions, and the parts that it judged."""
@@ -267,9 +289,6 @@ class Gradebook:
         if not self.sql.execute("SELECT 1 FROM blobs WHERE digest = ?", [digest]).fetchone():
             self.sql.execute("INSERT INTO blobs VALUES (?, ?)", (digest, content))
         return digest
-
-
-_decode_result = msgspec.json.Decoder(ProblemResult).decode
 
 
 def _worth_retrying(result: ProblemResult) -> bool:

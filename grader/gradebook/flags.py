@@ -3,22 +3,25 @@
 import hashlib
 from collections.abc import Collection
 
-from grader.gradebook.book import Gradebook, as_json
+from grader.gradebook import stored
+from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade
 from grader.notes import Note
 
 
 def key_of(flag: Note) -> str:
     """Stands for a flag in a form. It shows none of the fields, which may name a student."""
-    return hashlib.sha256(as_json(flag).encode()).hexdigest()[:16]
+    return hashlib.sha256(stored.encode(flag).encode()).hexdigest()[:16]
 
 
 def open_flags(book: Gradebook, grade: Grade) -> list[Note]:
     if not grade.flags or grade.submission is None:
         return []
     query = "SELECT flag FROM dismissed_flags WHERE submission = ?"
-    dismissed = {flag for (flag,) in book.sql.execute(query, [grade.submission.id])}
-    return [flag for flag in grade.flags if as_json(flag) not in dismissed]
+    dismissed = {
+        stored.decode(flag, Note) for (flag,) in book.sql.execute(query, [grade.submission.id])
+    }
+    return [flag for flag in grade.flags if flag not in dismissed]
 
 
 def dismiss(
@@ -30,6 +33,6 @@ def dismiss(
             if key_of(flag) not in seen:
                 continue
             assert grade.submission
-            row = (grade.submission.id, as_json(flag))
+            row = (grade.submission.id, stored.encode(flag))
             book.sql.execute("INSERT INTO dismissed_flags VALUES (?, ?)", row)
             book.log(who, assignment, grade.student, f"dismissed the flag: {flag}")

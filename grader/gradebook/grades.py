@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.errors import GraderError, WrongCall
 from grader.gradebook.book import SITE, Gradebook, Submission, now
-from grader.gradebook.marks import WHOLE, Mark, answer_digest, extensions, marks_of
+from grader.gradebook.marks import WHOLE, Mark, extensions, marks_of
 from grader.lms.roster import Person, RosterIndex, id_key
 from grader.notes import Note
 from grader.notes import grades as notes
@@ -141,7 +141,7 @@ class Grades:
         aliases = ids_of(match.person) if match.person else ()
         own_numbers = {wrong_variant(id_) for id_ in (student, *aliases)}
         found = (flag for flag in result.flags if flag not in own_numbers)
-        flags = [*submission.flags, *found, *_problem_flags(problems)]
+        flags = [*submission.flags, *found, *_problem_flags(submission, problems)]
         if submission.origin == SITE and (
             lms := self.book.undated_rival(self.assignment, submission)
         ):
@@ -235,14 +235,14 @@ def ids_of(person: Person) -> tuple[str, ...]:
     return tuple(filter(None, (person.id, *person.aliases, person.email)))
 
 
-def _problem_flags(problems: dict[str, ProblemGrade]) -> Iterator[Note]:
+def _problem_flags(submission: Submission, problems: dict[str, ProblemGrade]) -> Iterator[Note]:
     if problems and all(each.status == "unanswered" for each in problems.values()):
         yield notes.no_answers()
     for id_, each in problems.items():
         yield from each.result.flags if each.result else ()
         if each.result and each.result.held and each.status == "needs-review":
             yield notes.held(id_, each.result.held)
-        if each.marks and any(m.answer != answer_digest(each.result) for m in each.marks.values()):
+        if any(m.is_for_another_answer(submission.id, each.result) for m in each.marks.values()):
             yield notes.changed_since_marked(id_)
         checks = each.result.checks if each.result else ()
         most = {check.name: check.max_score for check in checks} | {WHOLE: each.part.max_score}

@@ -6,16 +6,18 @@ from pathlib import Path
 from grader.courses import open_course
 from grader.courses.protocol import Assignment
 from grader.errors import GraderError, WrongCall
+from grader.gradebook import people
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades
-from grader.lms.roster import Person, RosterIndex, read_roster
+from grader.lms.roster import Person, RosterIndex
 from grader.results import Part
 from grader.settings import Rules, Settings
 
 
 def enrol(book: Gradebook, root: Path, settings: Settings, roster: Path | None = None) -> None:
-    if roster or settings.roster:
-        book.enrol(read_roster(roster or root / settings.roster))
+    people.follow_roster(book, root, settings)
+    if roster:
+        people.add_roster(book, roster)
 
 
 def rules_of(root: Path, settings: Settings, assignment: str) -> Rules:

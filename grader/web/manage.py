@@ -35,7 +35,7 @@ def overview(name: str) -> ResponseReturnValue:
         caveats=caveats(grades, this.assignment.parts),
         grading=backlog.awaiting_grades(book(), name),
         outdated=len(outdated(book(), this)),
-        people=extensions.candidates(book(), this),
+        people=extensions.candidates(grades),
         granted=marks.extensions(book(), name),
         changes=[(dt.datetime.fromisoformat(at), *rest) for at, *rest in changes],
     )
@@ -61,7 +61,7 @@ def release_grades(name: str) -> ResponseReturnValue:
 @pages.post("/extensions")
 @or_else(overview)
 def extend(name: str) -> ResponseReturnValue:
-    extensions.grant(book(), offered(name), field("student"), field("until"), user().id)
+    extensions.grant(offered(name).grades(book()), field("student"), field("until"), user().id)
     return _done(name, "The extension is granted.")
 
 

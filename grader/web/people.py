@@ -6,8 +6,9 @@ from typing import get_args
 from flask import Blueprint, abort, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from grader.courses import open_course
 from grader.errors import GraderError
-from grader.gradebook import access, links
+from grader.gradebook import access, links, people
 from grader.gradebook.links import User
 from grader.lms.tables import write_table
 from grader.web.context import book, field, or_else, site, user
@@ -33,7 +34,8 @@ def everybody() -> ResponseReturnValue:
 @or_else(everybody)
 def roster() -> ResponseReturnValue:
     with scratch() as folder:
-        access.enrol_from(book(), site().service.root, saved_uploads(folder)[0])
+        settings = open_course(site().service.root).settings
+        people.replace_roster(book(), settings, saved_uploads(folder)[0])
     flash(f"Students on the roster: {len(book().people())}.")
     return redirect(url_for(".everybody"), 303)
 

@@ -1,0 +1,1 @@
+"""Brings a gradebook of an earlier format to the present one."""
