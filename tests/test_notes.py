@@ -3,7 +3,6 @@
 import msgspec
 
 from grader.notes import Note, for_student, grades, grading, notebook
-from grader.reports.feedback import own_error
 
 
 def test_rewording_a_flag_does_not_change_who_reads_it(monkeypatch):
@@ -17,7 +16,7 @@ def test_rewording_an_error_does_not_change_whose_fault_it_is(monkeypatch):
     monkeypatch.setattr(grading.grader_fault, "wording", lambda cause: f"hw.ipynb {cause}")
     error = grading.grader_fault("met a secret path")
     assert error.fault == "grader"
-    assert "secret" not in own_error(error)
+    assert for_student([error]) == []
 
 
 def test_a_note_comes_back_from_json_as_it_was():

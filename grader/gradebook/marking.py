@@ -48,7 +48,7 @@ class Answer:
         """Whether its score by hand was given to an earlier answer."""
         if self.mark is None or self.mark.score is None:
             return False
-        return self.mark.answer != answer_digest(self.problem.result)
+        return self.mark.is_for_another_answer(self.submission, self.problem.result)
 
     @property
     def waiting(self) -> bool:

@@ -59,8 +59,7 @@ CREATE TABLE IF NOT EXISTS backlog (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     submission INTEGER NOT NULL REFERENCES submissions,
     practice INTEGER NOT NULL,
-    fresh INTEGER NOT NULL DEFAULT 0,
-    command INTEGER,
+    lane INTEGER NOT NULL DEFAULT 0,
     UNIQUE (submission, practice)
 );
 

@@ -53,6 +53,10 @@ def test_the_export_is_what_it_was(tmp_path, kind, name):
     run(root, "export", name, "-o", "now.json", "--no-feedback")
     old, new = entries(root / "exported.json"), entries(root / "now.json")
     assert list(new) == list(old)
+    for entry in old.values():
+        for problem in entry["problems"].values():
+            if problem["comments"]:  # Once an answer is marked, its feedback no longer says so.
+                del problem["feedback"]
     assert within(old, new) == old
 
 

@@ -70,9 +70,7 @@ def reconcile(
 def _state(overview: AssignmentState, root: Path, book: Gradebook, rules: Rules) -> str:
     paths = (Path(overview.database), Path(f"{overview.database}-wal"), root / CONFIG)
     changed = [path.stat().st_mtime_ns for path in paths if path.is_file()]
-    query = "SELECT (SELECT max(id) FROM log), (SELECT max(id) FROM runs WHERE NOT practice)"
-    logged = book.sql.execute(query).fetchone()
-    return repr([str(root), changed, logged, rules])
+    return repr([str(root), changed, book.revision(), rules])
 
 
 class _Student:

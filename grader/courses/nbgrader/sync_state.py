@@ -2,7 +2,6 @@
 
 import datetime as dt
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -43,21 +42,13 @@ class SyncState:
         self.assignment = assignment
 
     def overview(self) -> AssignmentState | None:
-        state = self._read(_OVERVIEW)
-        return msgspec.json.decode(state, type=AssignmentState) if state else None
+        return self.book.course_state(self.assignment, _OVERVIEW, AssignmentState)
 
     def standing(self, student: str) -> StudentState:
-        return msgspec.json.decode(self._read(student) or "{}", type=StudentState)
+        return self.book.course_state(self.assignment, student, StudentState) or StudentState()
 
     def keep(self, state: AssignmentState | StudentState, student: str = _OVERVIEW) -> None:
-        with self.book.writing():
-            row = (self.assignment, student, msgspec.json.encode(state))
-            self.book.sql.execute("INSERT OR REPLACE INTO nbgrader VALUES (?, ?, ?)", row)
-
-    def _read(self, student: str) -> bytes | None:
-        query = "SELECT state FROM nbgrader WHERE assignment = ? AND student = ?"
-        row = self.book.sql.execute(query, (self.assignment, student)).fetchone()
-        return row[0] if row else None
+        self.book.keep_course_state(self.assignment, student, state)
 
 
 class NbgraderGrades(Grades):

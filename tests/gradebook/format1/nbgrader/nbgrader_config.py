@@ -1,2 +1,2 @@
 c = get_config()
-c.LateSubmissionPlugin.penalty_method = "zero"
+c.LateSubmissionPlugin.penalty_method = 'zero'

@@ -1,3 +1,4 @@
+
 from grader import Problem
 
 problem = Problem("Doubling", strand="practice", points=2)

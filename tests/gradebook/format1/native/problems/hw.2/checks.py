@@ -1,3 +1,4 @@
+
 from grader import Problem
 
 problem = Problem("Halving", strand="theory", points=4)

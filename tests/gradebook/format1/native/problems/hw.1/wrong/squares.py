@@ -2,4 +2,4 @@
 
 
 def double(x):
-    return x * x
+ return x * x
