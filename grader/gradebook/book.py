@@ -135,14 +135,19 @@ class Gradebook:
         """Keeps the submission, and makes it the one that counts unless a dated one outranks it."""
         with self.writing():
             files = {name: self._keep(content) for name, content in sorted(received.files.items())}
-            told = ("name", "submitted_at", "late", "lms", "origin", "flags", "error")
             new = Submission(
-                received.student,
-                received.filename,
-                self._keep(received.content),
-                now(),
-                files,
-                **{field: getattr(received, field) for field in told},
+                student=received.student,
+                filename=received.filename,
+                content=self._keep(received.content),
+                received_at=now(),
+                files=files,
+                name=received.name,
+                submitted_at=received.submitted_at,
+                late=received.late,
+                lms=received.lms,
+                origin=received.origin,
+                flags=received.flags,
+                error=received.error,
             )
             same = (
                 new.filename,

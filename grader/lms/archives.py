@@ -134,7 +134,9 @@ def _inflate(zipped: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
 
 def _tar_members(tar: tarfile.TarFile) -> Iterator[_Member]:
     for info in tar:
-        path = info.name.encode(errors="replace").decode() + "/" * info.isdir()
+        path = info.name.encode(errors="replace").decode()
+        if info.isdir():
+            path += "/"
         yield _Member(path, info.size, partial(tar.extractfile, info) if info.isreg() else None)
 
 

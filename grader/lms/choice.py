@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from grader.errors import GraderError
 from grader.lms.archives import MAX_DEPTH, Unpacker, too_deep
 from grader.lms.entries import Entry, File, Folder, is_archive, is_notebook, is_script
+from grader.notes.wording import listing
 
 _MAX_OTHER_FILES = 1000
 
@@ -110,8 +111,3 @@ def no_notebook(where: str, files: Sequence[Placed]) -> GraderError:
         f"{where}: no notebook (.ipynb) or .py file was handed in; found {found}. "
         "Ask the student for the notebook."
     )
-
-
-def listing(names: Iterable[str]) -> str:
-    ordered = sorted(names)
-    return ", ".join(ordered[:6]) + (f" and {len(ordered) - 6} more" if len(ordered) > 6 else "")

@@ -12,13 +12,14 @@ from typing import Literal
 
 from grader.errors import GraderError
 from grader.lms.archives import Unpacker
-from grader.lms.choice import Chooser, Placed, listing, no_notebook, walk
+from grader.lms.choice import Chooser, Placed, no_notebook, walk
 from grader.lms.entries import Entry, File, Folder, is_litter, is_notebook, on_disk
 from grader.lms.labels import Label
 from grader.lms.layout import TIMESTAMP, Claim, Layout
 from grader.lms.timestamps import read_timestamp
 from grader.notes import Note
 from grader.notes import intake as notes
+from grader.notes.wording import listing
 
 _download_unpacker = partial(Unpacker, max_bytes=20_000_000_000, max_files=200_000)
 _student_unpacker = partial(Unpacker, max_bytes=1_000_000_000, max_files=50_000)

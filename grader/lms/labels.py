@@ -53,8 +53,10 @@ def read_labels(entries: Sequence[Entry]) -> list[Label | None]:
         return labels
     # `ann_2026_10_final.ipynb` fits Canvas' pattern by chance, so its neighbours must fit too.
     labels = [_canvas(entry) for entry in entries]
+    fitting = sum(1 for label in labels if label)
     pairs = zip(entries, labels, strict=True)
-    if any(labels) and sum(1 if label else -is_notebook(entry) for entry, label in pairs) >= 0:
+    other_notebooks = sum(1 for entry, label in pairs if not label and is_notebook(entry))
+    if fitting >= other_notebooks:
         return labels
     return [None] * len(entries)
 

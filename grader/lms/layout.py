@@ -106,7 +106,9 @@ class Layout:
             if label:
                 yield Claim(label.student, (entry,), label)
             elif inner := self._inner_class(entry, nesting, len(children) == 1 and not nbgrader):
-                yield from self._class(inner, nesting + is_archive(entry), depth + 1)
+                yield from self._class(
+                    inner, nesting + 1 if is_archive(entry) else nesting, depth + 1
+                )
             else:
                 plain[stem(entry)].append(entry)
         for student, entries in plain.items():
@@ -141,7 +143,8 @@ class Layout:
 
     def _holds_class(self, folder: Folder, alone: bool, zipped: bool, depth: int = 0) -> bool:
         children = [entry for entry in _peek(folder) if not _is_paperwork(entry)]
-        if len({label.student for label in read_labels(children) if label}) > (not alone):
+        labelled = {label.student for label in read_labels(children) if label}
+        if len(labelled) > 1 or (labelled and alone):
             return True
         if _CLASS_FOLDER.fullmatch(folder.name):
             return not self._is_one_students(children)

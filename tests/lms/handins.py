@@ -48,4 +48,7 @@ def received(*paths, **options):
 
 
 def contents(*paths, **options):
-    return {key: item.error or item.content for key, item in received(*paths, **options).items()}
+    return {
+        key: str(item.error) if item.error else item.content
+        for key, item in received(*paths, **options).items()
+    }

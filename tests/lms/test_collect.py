@@ -186,8 +186,8 @@ def test_links_are_never_followed(tmp_path):
     (root / "s03").symlink_to(secret)
     found = received(root)
     assert (found["s01"].content, found["s01"].files) == (ANN, {})
-    assert "answers.py" in found["s01"].flags[0]
-    assert "is a link" in found["s02"].error and "is a link" in found["s03"].error
+    assert "answers.py" in str(found["s01"].flags[0])
+    assert "is a link" in str(found["s02"].error) and "is a link" in str(found["s03"].error)
 
 
 def test_other_files_come_along_within_the_limit(build):
@@ -195,7 +195,7 @@ def test_other_files_come_along_within_the_limit(build):
     files |= {"hw/video.mp4": bytes(100_000), "elsewhere.csv": b"2"}
     found = received(build({"s01.zip": zipped(files), "s02.ipynb": BOB}))
     assert found["s01"].files == {"mod.py": b"x", "data/x.csv": b"1"}
-    assert "video.mp4" in found["s01"].flags[0]
+    assert "video.mp4" in str(found["s01"].flags[0])
     assert (found["s02"].files, found["s02"].flags, found["s02"].submitted_at) == ({}, (), None)
 
 
@@ -260,8 +260,8 @@ def test_canvas(build):
         "mailed": (CAM, False),
     }
     assert found["101"].filename == "hw_2_3_final.ipynb" and "helpers.py" in found["101"].files
-    assert "text.html" in found["103"].error
-    assert "draft" in found["104"].error and "final" in found["104"].error
+    assert "text.html" in str(found["103"].error)
+    assert "draft" in str(found["104"].error) and "final" in str(found["104"].error)
 
 
 def test_a_name_with_numbers_is_not_taken_for_canvas(build):
@@ -300,7 +300,7 @@ def test_blackboard(build, receipts, attempt, content, day):
     assert {key: item.content for key, item in found.items()} == {"007": CAM, "j_doe": content}
     assert found["j_doe"].submitted_at == datetime(2026, 5, day, 16, 21, tzinfo=UTC)
     assert found["j_doe"].name == ("Jane Doe" if receipts else "")
-    assert "3 attempts" in found["j_doe"].flags[0]
+    assert "3 attempts" in str(found["j_doe"].flags[0])
 
 
 def test_blackboards_receipt_restores_a_mangled_name(build):
