@@ -39,18 +39,25 @@ def grade(
 ) -> None:
     """Grade notebooks, folders or zips. With no PATH, grade again what has changed."""
     from grader.cli import summary
-    from grader.grading.grade import Order
+    from grader.grading.grade import Options
     from grader.grading.grade import grade as run
     from grader.reports import export
 
-    root = options.course_root()
-    how = (jobs, time_limit, fresh, not no_sandbox, scheduler)
-    order = Order(root, assignment, paths, roster, *how, lambda text: click.echo(text, err=True))
-    book = options.open_book(root, gradebook)
+    course = options.course()
+    how = Options(
+        paths=paths,
+        roster=roster,
+        jobs=jobs,
+        time_limit=time_limit,
+        fresh=fresh,
+        sandbox=not no_sandbox,
+        scheduler=scheduler,
+    )
+    book = options.open_book(course.root, gradebook)
     if no_sandbox:
         click.echo("Student code is running unconfined, with all of your rights.", err=True)
     with summary.progress_bar() as progress:
-        outcome = run(order, book, progress)
+        outcome = run(course, assignment, book, how, progress, lambda t: click.echo(t, err=True))
     grades = outcome.grades
     json_file = json_file or book.path.with_name(f"{assignment}.json")
     csv_file = csv_file or book.path.with_name(f"{assignment}.csv")

@@ -19,7 +19,6 @@ _MOST_LISTED = 5
 def report(assignment: str, gradebook: Path | None) -> None:
     """Write the feedback pages, the class report and the report of similar code."""
     from grader.feedback.text import printable
-    from grader.grading.records import open_assignment
     from grader.notes.wording import counted
     from grader.reports import writing as reports
 
@@ -31,7 +30,9 @@ def report(assignment: str, gradebook: Path | None) -> None:
     for id_, group in sorted(groups, key=lambda pair: -len(pair[1].students))[:_MOST_LISTED]:
         if (count := len(group.students)) > 1:
             click.echo(f"  {id_} group {group.id}: {count} students are wrong alike, with no hint")
-    path, similar = reports.write_similarity(grades, open_assignment(root, assignment).boilerplate)
+    path, similar = reports.write_similarity(
+        grades, options.course().assignment(assignment).boilerplate
+    )
     pairs = counted(len(similar.pairs), "pair") if similar.pairs else "no pairs"
     click.echo(f"Wrote {options.shown(path)}: {pairs} to look at")
     for pair in similar.pairs[:_MOST_LISTED]:

@@ -134,6 +134,13 @@ class Assignment(ABC):
         """The code that every student was given."""
 
     @property
+    def rules(self) -> Rules:
+        return self.course.rules(self.name)
+
+    def grades(self, book: Gradebook) -> Grades:
+        return self.course.grades(self.name, book)
+
+    @property
     def has_variants(self) -> bool:
         """Whether each student can be handed numbers of their own."""
         return False

@@ -1,6 +1,9 @@
-"""The submissions that wait to be graded. It is stored, so that a restart loses none of them."""
+"""The queue of submissions that wait to be graded. It is stored, so a restart loses none of them.
 
-from collections.abc import Collection
+Beside it are the scores that students had before a regrade, until the move has been logged.
+"""
+
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 
@@ -10,40 +13,79 @@ from grader.gradebook.book import Gradebook, as_json
 class Entry(Struct, frozen=True):
     id: int
     assignment: str
+    student: str
     submission: int
     practice: bool
+    fresh: bool  # Judge every part, whatever is stored.
 
 
-def add(book: Gradebook, submission: int, *, practice: bool) -> None:
-    """An entry that is being graded is replaced, because it may rest on an older problem."""
+_ENTRIES = (
+    "SELECT b.id, s.assignment, s.student, s.id, b.practice, b.fresh FROM backlog b "
+    "JOIN submissions s ON s.id = b.submission"
+)
+
+
+def add(
+    book: Gradebook,
+    submission: int,
+    *,
+    practice: bool,
+    fresh: bool = False,
+    command: int | None = None,
+) -> Entry:
+    """An entry that is being graded is replaced, because it may rest on an older problem.
+
+    `command` is the id of the process that will grade it, if that is not the site.
+    """
     with book.writing():
-        query = "INSERT OR REPLACE INTO backlog VALUES (NULL, ?, ?, 0)"
-        book.sql.execute(query, (submission, practice))
+        id_ = book.sql.execute(
+            "INSERT OR REPLACE INTO backlog (submission, practice, fresh, command) "
+            "VALUES (?, ?, ?, ?)",
+            (submission, practice, fresh, command),
+        ).lastrowid
+        return _entry(book.sql.execute(f"{_ENTRIES} WHERE b.id = ?", [id_]).fetchone())
 
 
 def first(
-    book: Gradebook, lane: int, assignments: Collection[str], busy: Collection[int]
+    book: Gradebook,
+    assignments: Collection[str],
+    *,
+    practice: bool,
+    except_students: Collection[str],
+    except_submissions: Collection[int],
 ) -> Entry | None:
-    """A student's submission that counts comes before their others, and practice before grades."""
+    """The oldest entry that no command has taken. A submission that counts comes before others."""
     row = book.sql.execute(
-        "SELECT b.id, s.assignment, s.id, practice FROM backlog b "
-        "JOIN submissions s ON s.id = b.submission LEFT JOIN counted c USING (assignment, student) "
-        "WHERE lane = ? AND s.assignment IN (SELECT value FROM json_each(?)) "
+        f"{_ENTRIES} WHERE b.practice = ? AND b.command IS NULL "
+        "AND s.assignment IN (SELECT value FROM json_each(?)) "
+        "AND s.student NOT IN (SELECT value FROM json_each(?)) "
         "AND s.id NOT IN (SELECT value FROM json_each(?)) "
-        "ORDER BY c.submission IS NOT s.id, NOT practice, b.id LIMIT 1",
-        (lane, as_json(list(assignments)), as_json(list(busy))),
+        "ORDER BY s.id NOT IN (SELECT submission FROM counted), b.id LIMIT 1",
+        (
+            practice,
+            as_json(list(assignments)),
+            as_json(list(except_students)),
+            as_json(list(except_submissions)),
+        ),
     ).fetchone()
-    return Entry(row[0], row[1], row[2], bool(row[3])) if row else None
-
-
-def move(book: Gradebook, submission: int, lane: int) -> None:
-    with book.writing():
-        book.sql.execute("UPDATE backlog SET lane = ? WHERE submission = ?", (lane, submission))
+    return _entry(row) if row else None
 
 
 def remove(book: Gradebook, entry: Entry) -> None:
     with book.writing():
         book.sql.execute("DELETE FROM backlog WHERE id = ?", [entry.id])
+
+
+def commands(book: Gradebook) -> list[int]:
+    """The processes that have entries to grade."""
+    query = "SELECT DISTINCT command FROM backlog WHERE command NOT NULL"
+    return [command for (command,) in book.sql.execute(query)]
+
+
+def take_over(book: Gradebook, command: int) -> None:
+    """Leaves to the site what this process did not finish."""
+    with book.writing():
+        book.sql.execute("UPDATE backlog SET command = NULL WHERE command = ?", [command])
 
 
 def awaits_practice(book: Gradebook, submission: int) -> bool:
@@ -58,3 +100,35 @@ def awaiting_grades(book: Gradebook, assignment: str) -> set[int]:
         [assignment],
     )
     return {submission for (submission,) in rows}
+
+
+def keep_scores(book: Gradebook, assignment: str, scores: Mapping[str, float | None]) -> None:
+    """A score that is kept already stays, as it is the older one."""
+    with book.writing():
+        book.sql.executemany(
+            "INSERT OR IGNORE INTO earlier_scores VALUES (?, ?, ?)",
+            ((assignment, student, score) for student, score in scores.items()),
+        )
+
+
+def earlier_scores(book: Gradebook, assignment: str) -> dict[str, float | None]:
+    """Those of the students who no longer wait to be graded."""
+    rows = book.sql.execute(
+        "SELECT student, score FROM earlier_scores WHERE assignment = :name AND student NOT IN ("
+        "SELECT student FROM backlog JOIN counted USING (submission) "
+        "WHERE assignment = :name AND NOT practice) ORDER BY student",
+        {"name": assignment},
+    )
+    return dict(rows)
+
+
+def drop_score(book: Gradebook, assignment: str, student: str) -> bool:
+    """Returns whether it was still kept: another process may have come first."""
+    query = "DELETE FROM earlier_scores WHERE assignment = ? AND student = ?"
+    with book.writing():
+        return book.sql.execute(query, (assignment, student)).rowcount > 0
+
+
+def _entry(row: tuple[int, str, str, int, int, int]) -> Entry:
+    id_, assignment, student, submission, practice, fresh = row
+    return Entry(id_, assignment, student, submission, bool(practice), bool(fresh))

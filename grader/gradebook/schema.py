@@ -59,7 +59,8 @@ CREATE TABLE IF NOT EXISTS backlog (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     submission INTEGER NOT NULL REFERENCES submissions,
     practice INTEGER NOT NULL,
-    lane INTEGER NOT NULL DEFAULT 0,
+    fresh INTEGER NOT NULL DEFAULT 0,
+    command INTEGER,
     UNIQUE (submission, practice)
 );
 

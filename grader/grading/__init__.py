@@ -1,1 +1,1 @@
-"""The one pipeline: jobs wait on a stored queue, and a worker grades them."""
+"""The one pipeline. Start with `grade.grade`, which follows a submission from file to grade."""

@@ -1,132 +1,81 @@
 """The course as the site last read it. It is read again when one of its files changes."""
 
-import datetime as dt
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.courses.native.assignment import FolderAssignment
-from grader.courses.native.course import Course, is_nbgrader_course, settings_of
-from grader.courses.nbgrader.config import CONFIG, CourseConfig
-from grader.courses.nbgrader.formgrader import formgrader
-from grader.courses.nbgrader.sync_state import NbgraderGrades, SyncState
-from grader.courses.protocol import Assignment
+from grader.courses import open_course
+from grader.courses.protocol import Assignment, Course
 from grader.errors import GraderError
-from grader.gradebook import release
+from grader.gradebook import people, release
 from grader.gradebook.book import Gradebook
-from grader.gradebook.grades import Grades, check_rules
-from grader.grading.grade import Order, recipe_for
-from grader.grading.provenance import provenance
-from grader.grading.records import enrol
-from grader.grading.worker import Recipe
+from grader.grading.grade import describe, sandbox_options
+from grader.grading.moves import log_moved_scores
 from grader.runtime.session.forked import CannotConfine
-from grader.settings import Rules, Settings
-
-
-@dataclass(frozen=True)
-class Offered:
-    """An assignment that the site offers."""
-
-    recipe: Recipe
-    stamp: str  # Of the course's files when it was read.
-    settings: Settings
-    assignment: Assignment
-    bases: Mapping[str, str]
-    # Of an nbgrader assignment: where its handout lies, and its due date in formgrader.
-    released_in: Path | None = None
-    their_due: dt.datetime | None = None
-
-    @property
-    def name(self) -> str:
-        return self.recipe.assignment
-
-    @property
-    def rules(self) -> Rules:
-        return self.settings.rules(self.name)
-
-    @property
-    def personal(self) -> bool:
-        """Whether each student gets numbers of their own."""
-        problems = self.assignment.problems if isinstance(self.assignment, FolderAssignment) else {}
-        return any(problem.draw_variant for problem in problems.values())
-
-    def grades(self, book: Gradebook) -> Grades:
-        if not self.recipe.prepared:
-            return Grades(book, self.name, self.rules)
-        overview = (ledger := SyncState(book, self.name)).overview()
-        return NbgraderGrades(ledger, self.rules, overview.due if overview else self.their_due)
+from grader.settings import Settings
 
 
 @dataclass(frozen=True)
 class Catalogue:
     """What can no longer be read stays as it was known: it takes submissions, and grades none."""
 
+    course: Course
     watched: Sequence[Path]
-    stamp: str
-    settings: Settings
-    offered: Mapping[str, Offered]
+    stamp: str  # Of the watched files when they were read.
+    assignments: Mapping[str, Assignment]
     faults: Mapping[str, str]  # By assignment.
     fault: str = ""  # Of the whole course.
 
     @property
-    def gradable(self) -> dict[str, Offered]:
-        sound = {} if self.fault else self.offered
-        return {name: each for name, each in sound.items() if name not in self.faults}
+    def settings(self) -> Settings:
+        return self.course.settings
+
+    @property
+    def gradable(self) -> dict[str, Assignment]:
+        if self.fault:
+            return {}
+        return {name: each for name, each in self.assignments.items() if name not in self.faults}
 
 
 def read_catalogue(
-    root: Path, book: Gradebook, sandbox: bool, known: Mapping[str, Offered]
+    root: Path, book: Gradebook, sandbox: bool, known: Mapping[str, Assignment]
 ) -> Catalogue:
-    settings = settings_of(root)
-    config = CourseConfig(root) if is_nbgrader_course(root) else None
-    watched = [root / name for name in ("problems", "course.toml", settings.roster) if name]
-    if config:
-        steps, names = ("source", "release"), config.assignments()
-        watched += [root / CONFIG, *(root / step for step in steps)]
-        watched += [config.folder(step, name) for step in steps for name in names]
-    stamp = _stamp(watched)
-    offered, faults = {}, {}
-    for name in config.assignments() if config else Course(root).assignments():
+    course = open_course(root)
+    watched = course.watched()
+    stamp = stamp_of(watched)
+    options = sandbox_options(course, book, sandbox)
+    people.follow_roster(book, root, course.settings)
+    assignments, faults = {}, {}
+    for name in course.assignments():
         try:
-            recipe = recipe_for(Order(root, name, sandbox=sandbox), book)
-            offered[name] = _offer(recipe, stamp, settings, config)
+            assignment = course.assignment(name, isolation=options)
+            describe(book, assignment)
+            log_moved_scores(book, assignment)
+            assignments[name] = assignment
         except CannotConfine:
             raise
         except GraderError as error:
             faults[name] = str(error)
-            offered |= {name: known[name]} if name in known else {}
-    with book.writing():
-        enrol(book, root, settings)
-        for each in offered.values():
-            book.describe(each.name, each.assignment.title, each.assignment.parts)
-        release.introduce(book, offered)
-    return Catalogue(watched, stamp, settings, offered, faults)
+            if name in known:
+                assignments[name] = known[name]
+    release.introduce(book, assignments)
+    return Catalogue(course, watched, stamp, assignments, faults)
 
 
-def refreshed(known: Catalogue, root: Path, book: Gradebook, sandbox: bool) -> Catalogue:
-    if not known.fault and _stamp(known.watched) == known.stamp:
+def refreshed(known: Catalogue, book: Gradebook, sandbox: bool) -> Catalogue:
+    if not known.fault and stamp_of(known.watched) == known.stamp:
         return known
     try:
-        return read_catalogue(root, book, sandbox, known.offered)
+        return read_catalogue(known.course.root, book, sandbox, known.assignments)
     except (GraderError, OSError) as error:
         return replace(known, fault=str(error))
 
 
-def _offer(recipe: Recipe, stamp: str, settings: Settings, config: CourseConfig | None) -> Offered:
-    name, assignment = recipe.assignment, recipe.open()
-    check_rules(name, settings.rules(name), assignment.parts)
-    bases = provenance(assignment, settings, recipe.isolation.sandbox).bases
-    offered = Offered(recipe, stamp, settings, assignment, bases)
-    if config is None:
-        return offered
-    with formgrader(config, name) as theirs:
-        return replace(offered, released_in=config.folder("release", name), their_due=theirs.due)
-
-
-def _stamp(watched: Sequence[Path]) -> str:
+def stamp_of(watched: Iterable[Path]) -> str:
+    """It changes when any file at or below these paths does."""
     digest = hashlib.sha256()
     for path in (path for each in watched for path in _files(str(each))):
         with suppress(OSError):

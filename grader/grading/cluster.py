@@ -5,114 +5,138 @@ The course's files travel with the jobs, so the machines need share no file syst
 
 import secrets
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from grader import files
 from grader.courses.protocol import Assignment
 from grader.errors import GraderError
+from grader.gradebook.backlog import Entry
+from grader.grading.executors import WORKER_DIED
 from grader.grading.provenance import versions
-from grader.grading.worker import Recipe, Worker
-from grader.results import Job, Result
+from grader.grading.worker import AssignmentAddress, Judged, Task, Worker
+from grader.results import Job
 from grader.runtime.session.forked import CannotConfine
-from grader.runtime.session.launch import why_no_sandbox
+from grader.runtime.session.launch import SandboxOptions, why_no_sandbox
 from grader.runtime.session.process import temporary_folder
 
-Tag = TypeVar("Tag")
 _WAIT_FOR_WORKERS = 3600  # Seconds. A batch queue may be slow to start them.
+_JOBS_A_THREAD = 3  # Sent ahead, so that no worker waits for the network.
 
 
-class _Run(Struct, frozen=True):
+@dataclass(frozen=True)
+class _Run:
+    """All that a machine needs to take part in one run."""
+
     id: str
-    recipe: Recipe
+    assignment: str
+    time_limit: float | None
+    options: SandboxOptions
     sources: dict[str, bytes]
     versions: list[str]
 
 
-class _Refused(Struct, frozen=True):
+@dataclass(frozen=True)
+class _Refused:
     worker: str
     reason: str
 
 
-def on_cluster(
-    address: str,
-    recipe: Recipe,
-    assignment: Assignment,
-    jobs: Iterable[tuple[Tag, Job]],
-    tell: Callable[[str], None],
-) -> Iterator[tuple[Tag, Result | None]]:
-    try:
-        import distributed
-    except ImportError:
-        raise GraderError('--scheduler needs Dask: pip install ".[cluster]" in grader.') from None
-    dask: Any = distributed
-    sources = {path.as_posix(): content for path, content in assignment.sources().items()}
-    run = _Run(secrets.token_hex(8), recipe, sources, versions())
-    try:
-        client = dask.Client(address, set_as_default=False, timeout=15)
-    except (OSError, ValueError) as error:
-        raise GraderError(f"The scheduler at {address} cannot be reached: {error}") from None
-    with client:
+@dataclass(frozen=True)
+class _WarmWorker:
+    """One of our workers, which a Dask worker keeps between its tasks."""
+
+    run: str
+    worker: Worker
+    address: AssignmentAddress
+    resources: ExitStack
+
+
+class Cluster:
+    """An executor for one assignment."""
+
+    def __init__(
+        self,
+        scheduler: str,
+        assignment: Assignment,
+        options: SandboxOptions,
+        time_limit: float | None,
+        tell: Callable[[str], None],
+    ) -> None:
         try:
-            yield from _Cluster(dask, client, run, tell).grade(iter(jobs))
-        finally:
-            with suppress(Exception):
-                client.run(_leave, run.id, on_error="ignore")
-
-
-class _Cluster:
-    def __init__(self, dask: Any, client: Any, run: _Run, tell: Callable[[str], None]) -> None:
-        self._dask, self._client, self._tell = dask, client, tell
+            import distributed
+        except ImportError:
+            raise GraderError(
+                '--scheduler needs Dask. In the grader\'s own folder, run: pip install ".[cluster]"'
+            ) from None
+        self._dask: Any = distributed
+        self._tell = tell
         self._refused: set[str] = set()
-        if not client.nthreads():
-            tell("Waiting for the cluster's first worker.")
+        self._sent: dict[Any, tuple[Entry, Job]] = {}
+        self._id = secrets.token_hex(8)
+        sources = {path.as_posix(): content for path, content in assignment.sources().items()}
+        run = _Run(self._id, assignment.name, time_limit, options, sources, versions())
+        try:
+            self._client = self._dask.Client(scheduler, set_as_default=False, timeout=15)
+        except (OSError, ValueError) as error:
+            raise GraderError(f"The scheduler at {scheduler} cannot be reached: {error}") from None
+        try:
+            self._choose_workers(run)
+            # As a task, the scheduler can make it again after the worker that held it has died.
+            self._run = self._client.submit(_same, run, pure=False, workers=self._allowed())
+        except BaseException:
+            self._client.close()
+            raise
+        self._completed = self._dask.as_completed(loop=self._client.loop)
+
+    def has_room(self) -> bool:
+        return len(self._sent) < _JOBS_A_THREAD * max(1, sum(self._client.nthreads().values()))
+
+    def submit(self, entry: Entry, assignment: Assignment, job: Job) -> None:
+        self._send(entry, job)
+
+    def finished(self) -> list[tuple[Entry, Judged]]:
+        future = next(self._completed)
+        entry, job = self._sent.pop(future)
+        try:
+            outcome = future.result()
+        except self._dask.KilledWorker:
+            outcome = WORKER_DIED
+        except Exception as error:
+            kept = "The results so far are kept: run the command again."
+            raise GraderError(f"The cluster failed: {error!r}. {kept}") from None
+        if isinstance(outcome, _Refused):
+            self._refuse(outcome)
+            self._send(entry, job)
+            return []
+        return [(entry, outcome)]
+
+    def close(self) -> None:
+        with suppress(Exception):
+            self._client.run(_leave, self._id, on_error="ignore")
+        self._client.close()
+
+    def _send(self, entry: Entry, job: Job) -> None:
+        future = self._client.submit(_grade, self._run, job, pure=False, workers=self._allowed())
+        self._sent[future] = entry, job
+        self._completed.add(future)
+
+    def _choose_workers(self, run: _Run) -> None:
+        if not self._client.nthreads():
+            self._tell("Waiting for the cluster's first worker.")
             try:
-                client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS)
+                self._client.wait_for_workers(1, timeout=_WAIT_FOR_WORKERS)
             except TimeoutError:
                 raise GraderError("No worker joined the cluster within an hour.") from None
-        arguments = run.versions, run.recipe.isolation.sandbox
-        for worker, reason in client.run(_objection, *arguments, on_error="return").items():
+        reasons = self._client.run(_objection, run.versions, run.options.sandbox, on_error="return")
+        for worker, reason in reasons.items():
             if reason:
                 self._refuse(_Refused(worker, str(reason)))
-        # As a task, the scheduler can make it again after the worker that held it has died.
-        self._run = client.submit(_same, run, pure=False, workers=self._allowed())
-
-    def grade(self, jobs: Iterator[tuple[Tag, Job]]) -> Iterator[tuple[Tag, Result | None]]:
-        flying: dict[Any, tuple[Tag, Job]] = {}
-        landed = self._dask.as_completed(loop=self._client.loop)
-
-        def send(tag: Tag, job: Job) -> None:
-            where = {"pure": False, "workers": self._allowed()}
-            future = self._client.submit(_grade, self._run, job, **where)
-            flying[future] = tag, job
-            landed.add(future)
-
-        def top_up() -> None:
-            room = 3 * max(1, sum(self._client.nthreads().values())) - len(flying)
-            for _, waiting in zip(range(room), jobs, strict=False):
-                send(*waiting)
-
-        top_up()
-        for future in landed:
-            tag, job = flying.pop(future)
-            try:
-                outcome = future.result()
-            except self._dask.KilledWorker:
-                outcome = None
-            except Exception as error:
-                kept = "The results so far are kept: run the command again."
-                raise GraderError(f"The cluster failed: {error!r}. {kept}") from None
-            if isinstance(outcome, _Refused):
-                self._refuse(outcome)
-                send(tag, job)
-            else:
-                top_up()
-                yield tag, outcome
 
     def _refuse(self, refused: _Refused) -> None:
         if refused.worker not in self._refused:
@@ -137,58 +161,58 @@ def _same(run: _Run) -> _Run:
 
 
 def _objection(wanted: list[str], sandbox: bool) -> str:
+    """Why this machine might give other grades, or "" if it would not."""
     here = versions()
     if here != wanted:
-        theirs, ours = (
-            ", ".join(sorted(set(a) - set(b))) for a, b in ((here, wanted), (wanted, here))
-        )
-        return f"its libraries differ: it has {theirs or 'nothing'} in place of {ours or 'nothing'}"
-    reason = why_no_sandbox() if sandbox else ""
-    return reason and f"it cannot confine student code: {reason}"
+        theirs = ", ".join(sorted(set(here) - set(wanted))) or "nothing"
+        ours = ", ".join(sorted(set(wanted) - set(here))) or "nothing"
+        return f"its libraries differ: it has {theirs} in place of {ours}"
+    if sandbox and (reason := why_no_sandbox()):
+        return f"it cannot confine student code: {reason}"
+    return ""
 
 
-def _idle(dask_worker: Any) -> list[tuple[str, Worker, ExitStack]]:
-    """The judges that this Dask worker keeps warm between tasks."""
-    idle: list[tuple[str, Worker, ExitStack]] = vars(dask_worker).setdefault("grader_judges", [])
+def _idle(dask_worker: Any) -> list[_WarmWorker]:
+    idle: list[_WarmWorker] = vars(dask_worker).setdefault("grader_workers", [])
     return idle
 
 
-def _grade(run: _Run, job: Job) -> Result | _Refused:
+def _grade(run: _Run, job: Job) -> Judged | _Refused:
     import distributed
 
     dask_worker = distributed.get_worker()
-    idle = _idle(dask_worker)
+    idle, warm = _idle(dask_worker), None
+    with suppress(IndexError):
+        warm = idle.pop()
+    if warm and warm.run != run.id:
+        warm.resources.close()
+        warm = None
+    if warm is None and (reason := _objection(run.versions, run.options.sandbox)):
+        return _Refused(dask_worker.address, reason)
+    warm = warm or _unpack(run)
     try:
-        id_, worker, stack = idle.pop()
-    except IndexError:
-        id_, stack = "", ExitStack()
-    try:
-        if id_ != run.id:
-            stack.close()
-            if reason := _objection(run.versions, run.recipe.isolation.sandbox):
-                return _Refused(dask_worker.address, reason)
-            worker = stack.enter_context(Worker(_unpacked(run, stack)))
-        result = worker.grade(job)
+        judged = warm.worker.do(Task(warm.address, job))
     except CannotConfine as error:
-        stack.close()
+        warm.resources.close()
         return _Refused(dask_worker.address, f"it cannot confine student code: {error.args[0]}")
-    idle.append((run.id, worker, stack))
-    return result
+    idle.append(warm)
+    return judged
 
 
-def _unpacked(run: _Run, stack: ExitStack) -> Recipe:
-    root = temporary_folder()
-    stack.callback(shutil.rmtree, root, ignore_errors=True)
+def _unpack(run: _Run) -> _WarmWorker:
+    root, resources = temporary_folder(), ExitStack()
+    resources.callback(shutil.rmtree, root, ignore_errors=True)
     for name, content in run.sources.items():
         files.write(root / Path(name), content)
-    isolation = run.recipe.isolation
-    isolation = replace(isolation, hidden=(*isolation.hidden, str(root)))
-    return replace(run.recipe, root=str(root), isolation=isolation)
+    options = replace(run.options, hidden=(*run.options.hidden, str(root)))
+    worker = resources.enter_context(closing(Worker(options)))
+    address = AssignmentAddress(root, run.assignment, run.time_limit)
+    return _WarmWorker(run.id, worker, address, resources)
 
 
 def _leave(run_id: str, dask_worker: Any) -> None:
     idle = _idle(dask_worker)
-    for entry in [entry for entry in idle if entry[0] == run_id]:
+    for warm in [each for each in idle if each.run == run_id]:
         with suppress(ValueError):  # A task of another run has just taken it.
-            idle.remove(entry)
-            entry[2].close()
+            idle.remove(warm)
+            warm.resources.close()

@@ -6,31 +6,32 @@ import shlex
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from importlib import metadata
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
 from grader import files
-from grader.courses.native.course import settings_of
+from grader.courses import open_course
 from grader.courses.protocol import Assignment
 from grader.errors import GraderError
+from grader.gradebook import backlog
 from grader.gradebook.book import Gradebook
-from grader.gradebook.grades import Grade, Grades, check_rules
-from grader.grading.grade import Order, recipe_for, working
-from grader.grading.provenance import provenance
-from grader.grading.records import open_assignment, rules_of
-from grader.grading.worker import Recipe
+from grader.gradebook.grades import Grade, check_rules
+from grader.grading.executors import InProcess
+from grader.grading.grade import describe, require_sandbox, sandbox_options
+from grader.grading.pipeline import Pipeline, enqueue
+from grader.grading.provenance import Software
 from grader.judge.problem import read_files
 from grader.limits import MB
 from grader.lms.collect import collect_one
-from grader.lms.gradescope import Results, Test, User, Visibility, read_metadata, write_autograder
+from grader.lms.gradescope import User, Visibility, read_metadata, write_autograder
 from grader.lms.roster import Person
-from grader.reports.feedback import own_flags
-from grader.results import ProblemResult, Result, points
+from grader.reports.feedback import practice_feedback
+from grader.reports.gradescope import gradescope_results
+from grader.results import Result
 from grader.runtime.sandbox.readable import ENGINE
 
 # What students' notebooks commonly import. Each ships if it is installed here.
@@ -65,8 +66,8 @@ class Autograder:
 
 def pack(root: Path, autograder: Autograder, output: Path) -> float:
     """Returns the points that the autograder gives at most."""
-    assignment, settings = open_assignment(root, autograder.assignment), settings_of(root)
-    rules = rules_of(root, settings, assignment.name)
+    assignment = open_course(root).assignment(autograder.assignment)
+    settings, rules = assignment.course.settings, assignment.rules
     check_rules(assignment.name, rules, assignment.parts)
     course = {path.as_posix(): content for path, content in assignment.sources().items()}
     for folder in map(Path, settings.libraries):
@@ -110,83 +111,49 @@ def run(home: Path, autograder: Autograder) -> Grade:
     root, results = home / "source" / "course", home / "results" / "results.json"
     results.unlink(missing_ok=True)
     about = read_metadata(home / "submission_metadata.json")
+    course, name = open_course(root), autograder.assignment
+    require_sandbox(autograder.sandbox)
     with tempfile.TemporaryDirectory() as folder, Gradebook(Path(folder, "book.sqlite")) as book:
-        recipe = recipe_for(Order(root, autograder.assignment, sandbox=autograder.sandbox), book)
-        assignment, settings = recipe.open(), settings_of(root)
+        options = sandbox_options(course, book, autograder.sandbox)
+        assignment = course.assignment(name, isolation=options)
         if not autograder.sandbox:
-            recipe = _unprivileged(recipe, home, assignment)
+            _close_folders(home, assignment)
+            options = msgspec.structs.replace(options, unprivileged=True)
+        describe(book, assignment)
         student = _person(about.users)
-        book.describe(assignment.name, assignment.title, assignment.parts)
         book.enrol([student])
         most = assignment.limits.file_mb * MB
         received = collect_one(home / "submission", student.id, most, assignment.markers)
-        stored = book.receive(assignment.name, replace(received, submitted_at=about.created_at))
-        origin = provenance(assignment, settings, autograder.sandbox)
-        job = book.job(book.submission(stored), origin.bases)
-        graded = practice = Result(error=received.error)
-        if not received.error:
-            with working(recipe, assignment) as judge:
-                graded = judge(job)
-                if autograder.visibility != "visible":
-                    practice = judge(msgspec.structs.replace(job, practice=True))
-        book.record(stored, graded, origin)
-        grade = Grades(book, assignment.name, settings.rules(assignment.name)).of(student.id)
-    if grade.error and not (received.error or grade.error.startswith(f"{received.filename} ")):
+        submission = book.receive(name, replace(received, submitted_at=about.created_at))
+        software = Software(autograder.sandbox)
+        entries = enqueue(book, assignment, [student.id], software)
+        if entries and autograder.visibility != "visible":
+            entries.append(backlog.add(book, submission, practice=True))
+        with closing(InProcess(options)) as executor:
+            list(Pipeline(book, executor, software).drain(assignment, entries))
+        grade = assignment.grades(book).of(student.id)
+        practice = book.result(submission, practice=True) or Result()
+    if grade.error and grade.error.fault != "submission":
         raise GraderError(f"{received.filename} has no score: {grade.error}")
-    found = _results(grade, practice, autograder.visibility)
+    found = gradescope_results(
+        grade, practice_feedback(practice, assignment.parts), autograder.visibility
+    )
     files.write(results, msgspec.json.encode(found))
     return grade
 
 
-def _unprivileged(recipe: Recipe, home: Path, assignment: Assignment) -> Recipe:
+def _close_folders(home: Path, assignment: Assignment) -> None:
     """With no sandbox, files' modes can still keep student code from the solutions and results."""
     if os.geteuid():
         raise GraderError("With --no-sandbox, the autograder must run as root, as on Gradescope.")
-    course = {Path(recipe.root, path.parts[0]) for path in assignment.sources()}
+    course = {assignment.course.root / path.parts[0] for path in assignment.sources()}
     # The metadata holds earlier results, with their graded cases.
     others = (path for path in home.iterdir() if path.name not in ("source", "venv", "python"))
     for path in (*course, *others):
         path.chmod(path.stat().st_mode & 0o700)
-    isolation = msgspec.structs.replace(recipe.isolation, unprivileged=True)
-    return msgspec.structs.replace(recipe, isolation=isolation)
 
 
 def _person(users: list[User]) -> Person:
     """A group answers to the ids of all its members, so it has the latest of their extensions."""
     ids = [str(id_) for user in users for id_ in (user.sid, user.email) if id_] or ["student"]
     return Person(ids[0], aliases=tuple(ids[1:]))
-
-
-def _results(grade: Grade, practice: Result, visibility: Visibility) -> Results:
-    if grade.score is None:  # Gradescope has no way to say "no score".
-        return Results(0, f"Nothing could be graded, so hand in again. {grade.error}", [])
-    tests = [
-        Test(f"Practice: {_name(id_, found)}", _told(found, True), "visible", _verdict(found))
-        for id_, found in practice.problems.items()
-    ]
-    for id_, each in grade.problems.items():
-        if found := each.result:
-            output = _told(found, reveal=visibility != "visible")
-            earned, most = (each.score or 0) * each.weight, each.part.max_score * each.weight
-            tests.append(Test(_name(id_, found), output, visibility, _verdict(found), earned, most))
-    lines = [f"Graded {grade.submission.filename}." if grade.submission else ""]
-    lines += [f"{note[0].upper()}{note[1:]}." for note in own_flags(grade.flags)]
-    if practice.problems:
-        lines.append("The practice cases earn no points: your score comes from other cases.")
-    return Results(grade.score, "\n".join(lines), tests)
-
-
-def _name(problem_id: str, result: ProblemResult) -> str:
-    return " ".join(dict.fromkeys([problem_id, result.title]))
-
-
-def _verdict(result: ProblemResult) -> Literal["passed", "failed"]:
-    sound = all(check.status in ("passed", "needs-review") for check in result.checks)
-    return "passed" if sound and result.status in ("passed", "needs-review") else "failed"
-
-
-def _told(result: ProblemResult, reveal: bool) -> str:
-    lines = [result.feedback(reveal=reveal), *(f"Hint: {hint}" for hint in result.hints)]
-    if waiting := sum(c.max_score for c in result.checks if c.status == "needs-review"):
-        lines.append(f"Points still to be decided: {points(waiting)}.")
-    return "\n".join(filter(None, lines))

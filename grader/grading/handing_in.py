@@ -5,17 +5,13 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from grader.courses.nbgrader.assignment import NbgraderAssignment
-from grader.courses.nbgrader.intake import EveryNotebook
 from grader.courses.protocol import Assignment
 from grader.errors import GraderError
 from grader.gradebook import appeals, backlog, release
 from grader.gradebook.book import SITE, Gradebook, Submission, now
 from grader.gradebook.grades import Grade, Grades, ids_of
-from grader.grading.catalogue import Offered
-from grader.limits import MB
 from grader.lms.archives import Unpacker
-from grader.lms.choice import Chooser, listing, walk
+from grader.lms.choice import listing, walk
 from grader.lms.collect import Received
 from grader.lms.entries import Chunks, File
 from grader.lms.roster import Person
@@ -27,7 +23,7 @@ class Closed(GraderError):
 
 
 @dataclass(frozen=True)
-class Standing:
+class OwnWork:
     grades: Grades
     student: str  # The id under which their work is stored.
     due: dt.datetime | None
@@ -60,30 +56,32 @@ class Standing:
         return self.grades.of(self.student) if self.released and self.counted else None
 
 
-def standing(book: Gradebook, offered: Offered, person: Person) -> Standing:
-    grades = offered.grades(book)
+def standing(book: Gradebook, assignment: Assignment, person: Person) -> OwnWork:
+    grades = assignment.grades(book)
     student = grades.student_of(person)
     due = grades.due([student, *ids_of(person)])
     extended = due != grades.rules.due and not _has_passed(due, grades)
-    released = release.visibility(book, offered.name).released and not extended
-    attempts = book.attempts(offered.name, student)
-    return Standing(grades, student, due, attempts, book.counted(offered.name, student), released)
+    released = release.visibility(book, assignment.name).released and not extended
+    attempts = book.attempts(assignment.name, student)
+    return OwnWork(grades, student, due, attempts, book.counted(assignment.name, student), released)
 
 
 def hand_in(
-    book: Gradebook, offered: Offered, person: Person, files: Sequence[tuple[str, bytes]]
+    book: Gradebook, assignment: Assignment, person: Person, files: Sequence[tuple[str, bytes]]
 ) -> int:
     """Returns the submission's id once it is stored. A file that is refused costs no attempt."""
     arrived = now()
-    received = _read(offered, files)
+    received = _read(assignment, files)
     with book.writing():
-        own = standing(book, offered, person)
+        own = standing(book, assignment, person)
         if own.attempts and own.attempts[-1] in own.uploads and _repeats(book, own, received):
             return own.attempts[-1].id
         if own.refusal:
             raise Closed(own.refusal)
         signed = replace(received, student=own.student, name=person.name, submitted_at=arrived)
-        id_ = book.receive(offered.name, signed, first_counts=own.grades.rules.attempt == "first")
+        id_ = book.receive(
+            assignment.name, signed, first_counts=own.grades.rules.attempt == "first"
+        )
         backlog.add(book, id_, practice=True)
         backlog.add(book, id_, practice=False)
         return id_
@@ -94,7 +92,7 @@ def receipt(submission: Submission) -> str:
     return f"{submission.id}-{submission.content[:12]}"
 
 
-def ask_again(own: Standing, part: str, reason: str) -> None:
+def ask_again(own: OwnWork, part: str, reason: str) -> None:
     if own.grade is None or part not in {each.id for each in own.grades.parts}:
         raise Closed("You can ask about a problem once its grade is out.")
     appeals.ask(own.grades.book, own.grades.assignment, own.student, part, reason)
@@ -104,16 +102,16 @@ def _has_passed(due: dt.datetime | None, grades: Grades) -> bool:
     return due is not None and now() > due + dt.timedelta(minutes=grades.rules.grace_minutes)
 
 
-def _repeats(book: Gradebook, own: Standing, new: Received) -> bool:
+def _repeats(book: Gradebook, own: OwnWork, new: Received) -> bool:
     """As after a double click. It must not use an attempt, or turn work on time into late work."""
     old = book.job(own.attempts[-1], ())
     same = (old.filename, old.content, old.files) == (new.filename, new.content, new.files)
     return same and (own.counted == own.attempts[-1] or own.grades.rules.attempt == "first")
 
 
-def _read(offered: Offered, files: Sequence[tuple[str, bytes]]) -> Received:
-    limits = offered.assignment.limits
-    chooser = _chooser(offered.assignment)
+def _read(assignment: Assignment, files: Sequence[tuple[str, bytes]]) -> Received:
+    limits = assignment.limits
+    chooser = assignment.chooser
     with closing(Unpacker(max_bytes=2 * chooser.max_bytes, max_files=2000)) as unpacker:
         placed = list(walk((_in_memory(*file) for file in files), unpacker))
         candidates = chooser.candidates(placed)
@@ -132,13 +130,6 @@ def _read(offered: Offered, files: Sequence[tuple[str, bytes]]) -> Received:
     except Unreadable as error:
         raise GraderError(f"{error}. Save it again, and hand in the saved file.") from None
     return Received("", filename=notebook.name, content=content, files=others, origin=SITE)
-
-
-def _chooser(assignment: Assignment) -> Chooser:
-    max_bytes = assignment.limits.file_mb * MB
-    if isinstance(assignment, NbgraderAssignment):
-        return EveryNotebook([each.filename for each in assignment.master.notebooks], max_bytes)
-    return Chooser(assignment.markers, max_bytes)
 
 
 def _in_memory(name: str, content: bytes) -> File:

@@ -2,87 +2,81 @@
 
 import functools
 import hashlib
-import io
 import shutil
 import threading
 import time
-import zipfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from grader import files
-from grader.courses.isolation import authoring_launcher
-from grader.courses.native.course import Course
+from grader.courses.protocol import Assignment, Handout
 from grader.errors import GraderError
-from grader.grading.catalogue import Offered
-from grader.grading.resident import Resident, give_way
+from grader.grading.executors import Addresses
+from grader.grading.worker import KEPT_ASSIGNMENTS, AssignmentAddress, give_way
 from grader.notebook.markers import DEFAULT_VARIANT
+from grader.runtime.pool import Pool, StepAside
+from grader.runtime.session.launch import SandboxOptions, launcher
 from grader.runtime.session.process import temporary_folder
 
-_Wanted = tuple[str, str, str]  # The assignment, the course's stamp and the variant.
+_Wanted = tuple[AssignmentAddress, str]  # With the variant.
+_NICENESS = 2
+_FAILURE_SECONDS = 60
 
 
 class Handouts:
-    def __init__(self, root: Path, sandbox: bool) -> None:
+    def __init__(self, options: SandboxOptions) -> None:
         self._folder = temporary_folder()
-        self._press = Resident(functools.partial(_press, root, sandbox))
+        self._addresses = Addresses()
+        self._pool: Pool[_Wanted, _Wanted, Handout] = Pool(functools.partial(_maker, options), 1)
         self._thread = ThreadPoolExecutor(1)
         self._made: dict[_Wanted, tuple[Future[Path], float]] = {}
         self._lock = threading.Lock()
+        self._closing = False
 
-    def order(self, offered: Offered, student: str | None = None) -> Future[Path]:
+    def request(self, assignment: Assignment, student: str | None = None) -> Future[Path]:
         """The file has the name that the student should get."""
-        personal = student if offered.personal else None
-        wanted = (offered.name, offered.stamp, personal or DEFAULT_VARIANT)
+        variant = student if student and assignment.has_variants else DEFAULT_VARIANT
         with self._lock:
+            wanted = (self._addresses.of(assignment), variant)
             if wanted not in self._made or _is_spent(*self._made[wanted]):
-                self._made[wanted] = (
-                    self._thread.submit(self._make, offered, wanted),
-                    time.monotonic(),
-                )
+                self._made[wanted] = self._thread.submit(self._make, wanted), time.monotonic()
             return self._made[wanted][0]
 
-    def _make(self, offered: Offered, wanted: _Wanted) -> Path:
-        folder = offered.released_in
-        filename, content = _packed(folder, offered.name) if folder else self._press.do(wanted)
-        key = hashlib.sha256(ascii((wanted[0], wanted[2])).encode()).hexdigest()
-        files.write(path := self._folder / key / filename, content)  # Over an older edition.
+    def _make(self, wanted: _Wanted) -> Path:
+        self._pool.submit(wanted, wanted)
+        while not (finished := self._pool.finished()):
+            if self._closing:
+                raise GraderError("The site is stopping.")
+        if (handout := finished[0][1]) is None:
+            raise GraderError("Its worker kept dying.")
+        address, variant = wanted
+        key = hashlib.sha256(ascii((address.name, variant)).encode()).hexdigest()
+        files.write(path := self._folder / key / handout.filename, handout.content)
         return path
 
     def close(self) -> None:
-        self._press.close()
+        self._closing = True
+        self._pool.wake()
         self._thread.shutdown(cancel_futures=True)
+        self._pool.close()
+        self._addresses.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
-def _is_spent(made: Future[Path], ordered: float) -> bool:
+def _is_spent(made: Future[Path], requested: float) -> bool:
     """A failure stands long enough to be told. A file stands until the system clears it away."""
     if not made.done():
         return False
-    return time.monotonic() > ordered + 60 if made.exception() else not made.result().exists()
+    if made.exception():
+        return time.monotonic() > requested + _FAILURE_SECONDS
+    return not made.result().exists()
 
 
 @contextmanager
-def _press(root: Path, sandbox: bool) -> Iterator[Callable[[_Wanted], tuple[str, bytes]]]:
-    give_way(2)
-    from grader.courses.native.build import Builder
-
-    with closing(authoring_launcher(root, sandbox)) as launcher:
-        builder = functools.lru_cache(8)(lambda name, _: Builder(Course(root), name, launcher))
-        yield lambda wanted: (f"{wanted[0]}.ipynb", builder(*wanted[:2]).release(wanted[2]))
-
-
-def _packed(folder: Path, name: str) -> tuple[str, bytes]:
-    """What nbgrader has released."""
-    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    found = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
-    if not found:
-        raise GraderError(f"{folder} is empty. Run `nbgrader generate_assignment {name}`.")
-    if len(found) == 1:
-        return found[0].name, (folder / found[0]).read_bytes()
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in found:
-            archive.write(folder / path, Path(name, path))
-    return f"{name}.zip", packed.getvalue()
+def _maker(options: SandboxOptions, _: StepAside) -> Iterator[Callable[[_Wanted], Handout]]:
+    give_way(_NICENESS)
+    opened = functools.lru_cache(KEPT_ASSIGNMENTS)(AssignmentAddress.open)
+    with closing(launcher(options)) as starter:
+        yield lambda wanted: opened(wanted[0]).handout(wanted[1], starter)

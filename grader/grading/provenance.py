@@ -3,13 +3,12 @@
 import hashlib
 import os
 import platform
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from grader import __version__
 from grader.courses.protocol import Assignment
 from grader.gradebook.book import Provenance
 from grader.runtime.sandbox.readable import ENGINE, library_folders
-from grader.settings import Settings
 
 # The libraries that a grade is most likely to turn on. A cluster's workers must agree on them.
 _DECISIVE = "numpy sympy mpmath python_flint ipython matplotlib scipy pandas scikit_learn"
@@ -31,8 +30,16 @@ def versions() -> list[str]:
     return [f"grader-{__version__}+{engine}", f"python-{python}", *decisive]
 
 
-def provenance(assignment: Assignment, settings: Settings, sandbox: bool) -> Provenance:
-    described = " ".join([*versions(), "confined" if sandbox else "unconfined"])
-    everything = _digest(map(str.encode, [described, *_installed()]))
-    bases = {part.id: f"{part.digest} {everything}" for part in assignment.parts}
-    return Provenance(settings.seed, described, bases)
+class Software:
+    def __init__(self, sandbox: bool) -> None:
+        self._described = " ".join([*versions(), "confined" if sandbox else "unconfined"])
+        self._digest = _digest(map(str.encode, [self._described, *_installed()]))
+
+    def bases(self, assignment: Assignment) -> Mapping[str, str]:
+        """What each part's result must rest on to be up to date."""
+        digests = {part.id: part.digest for part in assignment.parts}
+        return self.provenance(assignment, digests).bases
+
+    def provenance(self, assignment: Assignment, digests: Mapping[str, str]) -> Provenance:
+        bases = {part: f"{digest} {self._digest}" for part, digest in digests.items()}
+        return Provenance(assignment.course.settings.seed, self._described, bases)

@@ -4,44 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.courses import open_course
-from grader.courses.protocol import Assignment
 from grader.errors import GraderError, WrongCall
 from grader.gradebook import people
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades
 from grader.lms.roster import Person, RosterIndex
 from grader.results import Part
-from grader.settings import Rules, Settings
-
-
-def enrol(book: Gradebook, root: Path, settings: Settings, roster: Path | None = None) -> None:
-    people.follow_roster(book, root, settings)
-    if roster:
-        people.add_roster(book, roster)
-
-
-def rules_of(root: Path, settings: Settings, assignment: str) -> Rules:
-    return open_course(root).rules(assignment)
 
 
 def read_grades(root: Path, assignment: str, book: Gradebook) -> Grades:
     course = open_course(root)
-    enrol(book, root, course.settings)
+    people.follow_roster(book, root, course.settings)
     course.sync(assignment, book)
     return course.grades(assignment, book)
-
-
-def grades_under(rules: Rules, root: Path, assignment: str, book: Gradebook) -> Grades:
-    """In an nbgrader course, it first exchanges marks with formgrader."""
-    if open_course(root).has_problem_folders:
-        return Grades(book, assignment, rules)
-    from grader.courses.nbgrader.sync import reconciled_grades
-
-    return reconciled_grades(root, assignment, book, rules)
-
-
-def open_assignment(root: Path, name: str) -> Assignment:
-    return open_course(root).assignment(name)
 
 
 def present_parts(root: Path, assignment: str) -> Sequence[Part]:

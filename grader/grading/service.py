@@ -1,4 +1,4 @@
-"""All that runs behind the site's pages: the course's watcher, the lanes and the handouts."""
+"""All that runs behind the site's pages: the course's watcher, the grader and the handouts."""
 
 import logging
 import threading
@@ -7,35 +7,43 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from grader.courses.isolation import isolation_for
+import psutil
+
+from grader.courses.protocol import Assignment
 from grader.errors import GraderError
-from grader.gradebook import backlog, release
+from grader.gradebook import backlog
 from grader.gradebook.book import Gradebook
-from grader.grading.catalogue import Offered, read_catalogue, refreshed
-from grader.grading.grade import Order, take_in
+from grader.grading import pipeline
+from grader.grading.background import BackgroundGrader, is_open
+from grader.grading.catalogue import read_catalogue, refreshed, stamp_of
+from grader.grading.grade import require_sandbox, sandbox_options, take_in
 from grader.grading.handouts import Handouts
-from grader.grading.lanes import Lanes
-from grader.grading.mirror import Mirror
-from grader.web.pace import Pace
+from grader.grading.moves import log_moved_scores, remember_scores
+from grader.grading.provenance import Software
 
 _log = logging.getLogger(__name__)
 
 
 class Service:
     def __init__(self, root: Path, book: Gradebook, sandbox: bool, jobs: int) -> None:
+        require_sandbox(sandbox)
         self.root = root
         self.path = book.path.resolve()  # Reading nbgrader's settings changes the working folder.
         self.catalogue = read_catalogue(root, book, sandbox, {})
-        self.trouble = ""  # Why marks cannot be exchanged with formgrader.
+        self.trouble = ""  # Why the course's own gradebook or submissions cannot be followed.
         self._sandbox = sandbox
+        self._software = Software(sandbox)
+        self._inbox_stamps: dict[str, str] = {}
+        options = sandbox_options(self.catalogue.course, book, sandbox)
+        self._grader = BackgroundGrader(
+            self.path, lambda: self.catalogue, self._software, options, jobs
+        )
+        self.handouts = Handouts(options)
+        for assignment in self.catalogue.assignments.values():
+            if is_open(book, assignment):
+                self.handouts.request(assignment)
+        self._follow(book)
         self._closing = threading.Event()
-        isolation = isolation_for(root, sandbox, [book.path.parent])
-        self.lanes = Lanes(self.path, isolation, lambda: self.catalogue, jobs)
-        self.pace = Pace()
-        self.handouts = Handouts(root, sandbox)
-        for offered in self.catalogue.offered.values():
-            if release.visibility(book, offered.name) == release.Visibility(True, False):
-                self.handouts.order(offered)
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
 
@@ -45,54 +53,75 @@ class Service:
     def __exit__(self, *error: object) -> None:
         self._closing.set()
         self.handouts.close()
-        self.lanes.close()
+        self._grader.close()
         self._watcher.join()
 
-    def take_in(self, book: Gradebook, offered: Offered, paths: Sequence[Path], who: str) -> int:
+    def wake(self) -> None:
+        """Call it after adding to the queue."""
+        self._grader.wake()
+
+    def take_in(
+        self, book: Gradebook, assignment: Assignment, paths: Sequence[Path], who: str
+    ) -> int:
         """Stores an LMS's download, or notebooks, and returns the number of students in them."""
-        order, theirs = Order(self.root, offered.name, paths), Mirror(book).files(offered)
-        students = take_in(order, offered.assignment, offered.settings, book, theirs)
+        students = take_in(book, assignment, paths)
         with book.writing():
-            book.log(who, offered.name, "", f"uploaded {len(students)} submissions")
-            for submission in filter(None, (book.counted(offered.name, id_) for id_ in students)):
-                backlog.add(book, submission.id, practice=False)
-        self.lanes.wake()
+            book.log(who, assignment.name, "", f"uploaded {len(students)} submissions")
+        self._enqueue(book, assignment, students)
         return len(students)
 
-    def grade_again(self, book: Gradebook, offered: Offered, who: str) -> int:
+    def outdated(self, book: Gradebook, assignment: Assignment) -> list[int]:
+        return pipeline.outdated(book, assignment, self._software)
+
+    def grade_again(self, book: Gradebook, assignment: Assignment, who: str) -> int:
+        count = len(self.outdated(book, assignment))
         with book.writing():
-            for submission in (stale := outdated(book, offered)):
-                backlog.add(book, submission, practice=False)
-            book.log(who, offered.name, "", f"had {len(stale)} submissions graded again")
-        self.lanes.wake()
-        return len(stale)
+            book.log(who, assignment.name, "", f"had {count} submissions graded again")
+        remember_scores(book, assignment)
+        self._enqueue(book, assignment, book.students(assignment.name))
+        return count
+
+    def _enqueue(self, book: Gradebook, assignment: Assignment, students: Sequence[str]) -> None:
+        pipeline.enqueue(book, assignment, students, self._software)
+        log_moved_scores(book, assignment)  # Those of the students who need no judging.
+        self.wake()
 
     def _watch(self) -> None:
         with Gradebook(self.path) as book:
-            mirror, rest = Mirror(book), 1.0
+            rest = 1.0
             while not self._closing.wait(rest):
                 started = time.thread_time()
                 try:
-                    self.catalogue = refreshed(self.catalogue, self.root, book, self._sandbox)
-                    self.trouble = self._exchange(mirror)
+                    self.catalogue = refreshed(self.catalogue, book, self._sandbox)
+                    self._follow(book)
                 except Exception:
                     _log.exception("The course could not be read again")
                 # It works a tenth of the time at most, since pages share its interpreter.
                 rest = min(max(1, 10 * (time.thread_time() - started)), 30)
 
-    def _exchange(self, mirror: Mirror) -> str:
-        troubles = []
-        for offered in self.catalogue.gradable.values():
+    def _follow(self, book: Gradebook) -> None:
+        """Catches up with what has been done outside the site."""
+        for command in backlog.commands(book):
+            if not psutil.pid_exists(command):
+                backlog.take_over(book, command)
+        gradable, troubles = self.catalogue.gradable, []
+        stamps = {inbox: stamp_of([inbox]) for inbox in {a.inbox for a in gradable.values()}}
+        for name, assignment in gradable.items():
             try:
-                mirror.exchange(offered)
+                if self._inbox_stamps.get(name) != stamps[assignment.inbox]:
+                    self._take_in_inbox(book, assignment)
+                    self._inbox_stamps[name] = stamps[assignment.inbox]
+                assignment.course.sync(name, book)
             except GraderError as error:
                 troubles.append(str(error))
-        return " ".join(dict.fromkeys(troubles))
+        self.trouble = " ".join(dict.fromkeys(troubles))
+        self.wake()
 
-
-def outdated(book: Gradebook, offered: Offered) -> list[int]:
-    """The submissions whose grade rests on an older problem, or met a fault of the grader."""
-    waiting = backlog.awaiting_grades(book, offered.name)
-    counted = filter(None, (book.counted(offered.name, who) for who in book.students(offered.name)))
-    ids = (each.id for each in counted if each.id not in waiting and not each.error)
-    return [id_ for id_ in ids if book.stale(id_, offered.bases)]
+    def _take_in_inbox(self, book: Gradebook, assignment: Assignment) -> None:
+        """Only new work is graded: a regrade of the others is the instructor's to ask for."""
+        if not assignment.has_submissions():
+            return
+        students = take_in(book, assignment, [])
+        counted = filter(None, (book.counted(assignment.name, who) for who in students))
+        new = [each.student for each in counted if book.result(each.id) is None]
+        self._enqueue(book, assignment, new)

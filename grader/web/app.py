@@ -9,9 +9,9 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
 from grader import reports
+from grader.courses.protocol import Assignment
 from grader.errors import GraderError
 from grader.gradebook.book import Submission
-from grader.grading.catalogue import Offered
 from grader.grading.handing_in import receipt
 from grader.reports.feedback import problem_fragment
 from grader.reports.pages import FILTERS
@@ -74,14 +74,16 @@ def _report_style() -> Response:
     return send_file(Path(reports.__file__).with_name("style.css"))
 
 
-def _when(time: dt.datetime, offered: Offered, seconds: bool = False) -> str:
-    local = time.astimezone(offered.rules.zone)
+def _when(time: dt.datetime, assignment: Assignment, seconds: bool = False) -> str:
+    local = time.astimezone(assignment.rules.zone)
     clock = f"{local:%H:%M:%S}" if seconds else f"{local:%H:%M}"
     return f"{local:%a} {local.day} {local:%b %Y}, {clock} {local:%Z}"
 
 
-def _handed_in(submission: Submission, offered: Offered, seconds: bool = False) -> str:
-    return _when(submission.time_in(offered.rules.zone) or submission.received_at, offered, seconds)
+def _handed_in(submission: Submission, assignment: Assignment, seconds: bool = False) -> str:
+    return _when(
+        submission.time_in(assignment.rules.zone) or submission.received_at, assignment, seconds
+    )
 
 
 def _protect(response: Response) -> Response:

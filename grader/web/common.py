@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from grader.gradebook import release
 from grader.gradebook.book import Submission
-from grader.web.context import book, may_see, offered, site, user
+from grader.web.context import book, find_assignment, may_see, site, user
 from grader.web.notebook import shown_cells
 from grader.web.student import own_standing, own_submission
 
@@ -19,7 +19,9 @@ _PATIENCE = 0.1  # Seconds. A class that downloads at once must not take up ever
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
-    assignments = [each for each in site().service.catalogue.offered.values() if may_see(each.name)]
+    assignments = [
+        each for each in site().service.catalogue.assignments.values() if may_see(each.name)
+    ]
     if user().role == "student":
         rows = [(each, own_standing(each)) for each in assignments]
         return render_template("student/home.html", rows=rows)
@@ -32,8 +34,8 @@ def home() -> ResponseReturnValue:
 @pages.get("/a/<name>/handout")
 def handout(name: str) -> ResponseReturnValue:
     is_student = user().role == "student"
-    student = own_standing(offered(name)).student if is_student else None
-    making = site().service.handouts.order(offered(name), student)
+    student = own_standing(find_assignment(name)).student if is_student else None
+    making = site().service.handouts.request(find_assignment(name), student)
     if not wait([making], _PATIENCE).done:
         text = "Your download starts by itself in a moment. You can then go back."
         page = render_template("message.html", heading="Preparing the notebook", text=text)
@@ -49,8 +51,10 @@ def handout(name: str) -> ResponseReturnValue:
 @pages.get("/a/<name>/submissions/<int:number>/notebook")
 def notebook(name: str, number: int) -> ResponseReturnValue:
     found = _readable(name, number)
-    cells = shown_cells(found.filename, book().blob(found.content), offered(name).assignment.limits)
-    return render_template("notebook.html", offered=offered(name), submission=found, cells=cells)
+    cells = shown_cells(found.filename, book().blob(found.content), find_assignment(name).limits)
+    return render_template(
+        "notebook.html", assignment=find_assignment(name), submission=found, cells=cells
+    )
 
 
 @pages.get("/a/<name>/submissions/<int:number>/file")
@@ -69,5 +73,5 @@ def file(name: str, number: int) -> ResponseReturnValue:
 
 def _readable(name: str, number: int) -> Submission:
     if user().role == "student":
-        return own_submission(own_standing(offered(name)), number)
-    return book().submission_to(offered(name).name, number) or abort(404)
+        return own_submission(own_standing(find_assignment(name)), number)
+    return book().submission_to(find_assignment(name).name, number) or abort(404)

@@ -11,16 +11,16 @@ from flask import abort, current_app, g, make_response, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
+from grader.courses.protocol import Assignment
 from grader.errors import GraderError
 from grader.gradebook import release
 from grader.gradebook.book import Gradebook
 from grader.gradebook.database import Unusable
 from grader.gradebook.links import User
 from grader.gradebook.marks import Conflict
-from grader.grading.catalogue import Offered
 from grader.grading.handing_in import Closed
 from grader.grading.service import Service
-from grader.web.pace import TooSoon
+from grader.web.pace import Pace, TooSoon
 
 Arguments = ParamSpec("Arguments")
 _STATUSES: dict[type, int] = {Closed: 403, Conflict: 409, TooSoon: 429}
@@ -31,6 +31,7 @@ _LONGEST_FILENAME = 200  # Bytes.
 class Site:
     service: Service
     address: str  # As people reach it, which may be through a proxy.
+    pace: Pace
 
     @functools.cached_property
     def cookie(self) -> str:
@@ -59,8 +60,8 @@ def may_see(name: str) -> bool:
     return user().role != "student" or release.visibility(book(), name).shown
 
 
-def offered(name: str) -> Offered:
-    found = site().service.catalogue.offered.get(name)
+def find_assignment(name: str) -> Assignment:
+    found = site().service.catalogue.assignments.get(name)
     return found if found and may_see(name) else abort(404)
 
 

@@ -9,13 +9,12 @@ from flask.typing import ResponseReturnValue
 
 from grader.errors import GraderError
 from grader.gradebook import backlog, extensions, marks, release
-from grader.grading.mirror import Mirror, settled_grades
+from grader.gradebook.grades import Grades
 from grader.grading.records import present_parts
-from grader.grading.service import outdated
 from grader.reports import export as exporting
 from grader.reports.caveats import caveats
 from grader.reports.writing import write_feedback
-from grader.web.context import book, field, offered, or_else, site, user
+from grader.web.context import book, field, find_assignment, or_else, site, user
 from grader.web.transfers import data_address, saved_uploads, scratch
 
 pages = Blueprint("manage", __name__, url_prefix="/staff/<name>")
@@ -24,17 +23,17 @@ _SHOWN_CHANGES = 100
 
 @pages.get("/manage")
 def overview(name: str) -> ResponseReturnValue:
-    this = offered(name)
+    this = find_assignment(name)
     grades = this.grades(book())
     changes = reversed(book().history(name)[-_SHOWN_CHANGES:])
     return render_template(
         "staff/manage.html",
-        offered=this,
+        assignment=this,
         grades=grades,
         visibility=release.visibility(book(), name),
-        caveats=caveats(grades, this.assignment.parts),
+        caveats=caveats(grades, this.parts),
         grading=backlog.awaiting_grades(book(), name),
-        outdated=len(outdated(book(), this)),
+        outdated=len(site().service.outdated(book(), this)),
         people=extensions.candidates(grades),
         granted=marks.extensions(book(), name),
         changes=[(dt.datetime.fromisoformat(at), *rest) for at, *rest in changes],
@@ -44,7 +43,7 @@ def overview(name: str) -> ResponseReturnValue:
 @pages.post("/shown")
 def show(name: str) -> ResponseReturnValue:
     shown = field("shown") == "yes"
-    release.set_shown(book(), offered(name).name, shown, user().id)
+    release.set_shown(book(), find_assignment(name).name, shown, user().id)
     return _done(name, "Students can see the assignment." if shown else "The assignment is hidden.")
 
 
@@ -53,21 +52,23 @@ def show(name: str) -> ResponseReturnValue:
 def release_grades(name: str) -> ResponseReturnValue:
     released = field("released") == "yes"
     if released:
-        Mirror(book()).exchange(offered(name))
-    release.set_released(book(), offered(name).name, released, user().id)
+        find_assignment(name).course.sync(name, book())
+    release.set_released(book(), find_assignment(name).name, released, user().id)
     return _done(name, "The grades are released." if released else "The grades are withdrawn.")
 
 
 @pages.post("/extensions")
 @or_else(overview)
 def extend(name: str) -> ResponseReturnValue:
-    extensions.grant(offered(name).grades(book()), field("student"), field("until"), user().id)
+    extensions.grant(
+        find_assignment(name).grades(book()), field("student"), field("until"), user().id
+    )
     return _done(name, "The extension is granted.")
 
 
 @pages.post("/extensions/cancel")
 def cancel_extension(name: str) -> ResponseReturnValue:
-    marks.cancel_extension(book(), offered(name).name, field("student"), user().id)
+    marks.cancel_extension(book(), find_assignment(name).name, field("student"), user().id)
     return _done(name, "The extension is taken back.")
 
 
@@ -75,14 +76,16 @@ def cancel_extension(name: str) -> ResponseReturnValue:
 @or_else(overview)
 def upload(name: str) -> ResponseReturnValue:
     with scratch() as folder:
-        count = site().service.take_in(book(), offered(name), saved_uploads(folder), user().id)
+        count = site().service.take_in(
+            book(), find_assignment(name), saved_uploads(folder), user().id
+        )
     flash(f"Submissions taken in: {count}.")
     return redirect(url_for("review.grid", name=name), 303)
 
 
 @pages.post("/regrade")
 def regrade(name: str) -> ResponseReturnValue:
-    count = site().service.grade_again(book(), offered(name), user().id)
+    count = site().service.grade_again(book(), find_assignment(name), user().id)
     flash(f"Submissions to be graded again: {count}. Marks given by hand are kept.")
     return redirect(url_for("review.grid", name=name), 303)
 
@@ -99,7 +102,7 @@ def export(name: str, ending: str) -> ResponseReturnValue:
 @pages.post("/feedback")
 @or_else(overview)
 def feedback(name: str) -> ResponseReturnValue:
-    written = write_feedback(settled_grades(book(), offered(name)))
+    written = write_feedback(_settled_grades(name))
     if not written.packed:
         raise GraderError("No submission came from Canvas, Moodle or Brightspace, to take it back.")
     return send_file(written.archive.resolve(), as_attachment=True)
@@ -114,7 +117,7 @@ def fill(name: str) -> ResponseReturnValue:
         exported = _export(name, output, into=into, column=field("column") or None)
         return render_template(
             "staff/filled.html",
-            offered=offered(name),
+            assignment=find_assignment(name),
             filled=exported.filled,
             caveats=exported.caveats,
             filename=output.name,
@@ -125,9 +128,16 @@ def fill(name: str) -> ResponseReturnValue:
 def _export(
     name: str, output: Path, into: Path | None = None, column: str | None = None
 ) -> exporting.Exported:
-    grades = settled_grades(book(), offered(name))
+    grades = _settled_grades(name)
     present = present_parts(site().service.root, name)
     return exporting.export(grades, present, output, into=into, column=column)
+
+
+def _settled_grades(name: str) -> Grades:
+    """For grades that leave the site. Pages make do with those of a few seconds ago."""
+    assignment = find_assignment(name)
+    assignment.course.sync(name, book())
+    return assignment.grades(book())
 
 
 def _done(name: str, note: str) -> ResponseReturnValue:

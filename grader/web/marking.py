@@ -12,7 +12,7 @@ from grader.gradebook import marking
 from grader.gradebook.marking import Answer, Decision
 from grader.gradebook.marks import WHOLE
 from grader.reports.feedback import graded_problem, problem_fragment
-from grader.web.context import book, field, offered, or_else, user
+from grader.web.context import book, field, find_assignment, or_else, user
 
 pages = Blueprint("marking", __name__, url_prefix="/staff/<name>/mark")
 _OFFERED_COMMENTS = 6
@@ -20,7 +20,7 @@ _OFFERED_COMMENTS = 6
 
 @pages.get("")
 def sheet(name: str) -> ResponseReturnValue:
-    this = offered(name)
+    this = find_assignment(name)
     grades = this.grades(book())
     wanted, check = request.args.get("part"), request.args.get("check", WHOLE)
     part = next((each for each in grades.parts if each.id == wanted), None) or abort(404)
@@ -33,7 +33,7 @@ def sheet(name: str) -> ResponseReturnValue:
     ticked = {ticket.partition(":")[0] for ticket in request.form.getlist("ticket")}
     return render_template(
         "staff/mark.html",
-        offered=this,
+        assignment=this,
         part=part,
         check=check,
         groups=groups,
@@ -50,7 +50,7 @@ def sheet(name: str) -> ResponseReturnValue:
 @or_else(sheet)
 def save(name: str) -> ResponseReturnValue:
     part, check = request.args.get("part", ""), request.args.get("check", WHOLE)
-    grades = offered(name).grades(book())
+    grades = find_assignment(name).grades(book())
     marking.mark_answers(grades, part, check, request.form.getlist("ticket"), decision())
     at, onward, apart = field("next"), field("onward") or None, request.args.get("apart")
     then = url_for(".sheet", name=name, part=part, check=check, at=at, onward=onward, apart=apart)

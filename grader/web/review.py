@@ -11,10 +11,9 @@ from grader.courses import open_course
 from grader.gradebook import appeals, backlog, flags, marking, release
 from grader.gradebook.book import Submission
 from grader.gradebook.marks import WHOLE
-from grader.grading.service import outdated
 from grader.reports.classwide import class_fragment, class_report
 from grader.reports.similar import similarity_fragment, similarity_report
-from grader.web.context import book, field, offered, or_else, site, user
+from grader.web.context import book, field, find_assignment, or_else, site, user
 from grader.web.marking import answer_fragment, decision
 from grader.web.student import practice_of
 
@@ -24,7 +23,7 @@ _CELLS_A_PAGE = 4000
 
 @pages.get("")
 def grid(name: str) -> ResponseReturnValue:
-    this = offered(name)
+    this = find_assignment(name)
     grades = this.grades(book())
     every = list(grades)
     scores = [grade.score for grade in every if grade.score is not None]
@@ -38,7 +37,7 @@ def grid(name: str) -> ResponseReturnValue:
     page = min(max(request.args.get("page", 1, type=int), 1), last)
     return render_template(
         "staff/grid.html",
-        offered=this,
+        assignment=this,
         grades=grades,
         rows=rows[(page - 1) * size : page * size],
         page=page,
@@ -54,29 +53,29 @@ def grid(name: str) -> ResponseReturnValue:
 
 @pages.get("/report")
 def report(name: str) -> ResponseReturnValue:
-    this = offered(name)
+    this = find_assignment(name)
     adoptable = open_course(site().service.root).has_problem_folders
     body = class_fragment(class_report(this.grades(book())), adoptable=adoptable)
-    return render_template("staff/report.html", offered=this, tab="Report", body=body)
+    return render_template("staff/report.html", assignment=this, tab="Report", body=body)
 
 
 @pages.get("/similarity")
 def similarity(name: str) -> ResponseReturnValue:
-    this = offered(name)
-    body = similarity_fragment(similarity_report(this.grades(book()), this.assignment.boilerplate))
-    return render_template("staff/report.html", offered=this, tab="Similar", body=body)
+    this = find_assignment(name)
+    body = similarity_fragment(similarity_report(this.grades(book()), this.boilerplate))
+    return render_template("staff/report.html", assignment=this, tab="Similar", body=body)
 
 
 @pages.get("/queue")
 def queue(name: str) -> ResponseReturnValue:
-    this = offered(name)
+    this = find_assignment(name)
     grading = backlog.awaiting_grades(book(), name)
     return render_template(
         "staff/queue.html",
-        offered=this,
+        assignment=this,
         queue=marking.queue(this.grades(book()), grading),
         grading=grading,
-        outdated=len(outdated(book(), this)),
+        outdated=len(site().service.outdated(book(), this)),
     )
 
 
@@ -84,7 +83,7 @@ def queue(name: str) -> ResponseReturnValue:
 @or_else(queue)
 def dismiss(name: str) -> ResponseReturnValue:
     found = _submission(name, request.form.get("number", 0, type=int))
-    grade = offered(name).grades(book()).of(found.student)
+    grade = find_assignment(name).grades(book()).of(found.student)
     if grade.submission == found:
         flags.dismiss(book(), name, grade, request.form.getlist("flag"), user().id)
     return redirect(url_for(".queue", name=name, _anchor="flags"), 303)
@@ -92,7 +91,7 @@ def dismiss(name: str) -> ResponseReturnValue:
 
 @pages.get("/submissions/<int:number>")
 def submission(name: str, number: int) -> ResponseReturnValue:
-    this, found = offered(name), _submission(name, number)
+    this, found = find_assignment(name), _submission(name, number)
     grades = this.grades(book())
     grade = grades.of(found.student)
     counts = grade.submission == found
@@ -100,7 +99,7 @@ def submission(name: str, number: int) -> ResponseReturnValue:
     changes = (row for row in book().history(name) if row[2] in (grade.student, *grade.aliases))
     return render_template(
         "staff/submission.html",
-        offered=this,
+        assignment=this,
         submission=found,
         grade=grade,
         counts=counts,
@@ -115,7 +114,7 @@ def submission(name: str, number: int) -> ResponseReturnValue:
 @pages.post("/submissions/<int:number>/score")
 @or_else(submission)
 def override(name: str, number: int) -> ResponseReturnValue:
-    grades = offered(name).grades(book())
+    grades = find_assignment(name).grades(book())
     marking.mark_answers(grades, field("part"), WHOLE, [field("ticket")], decision())
     anchor = f"problem-{field('part')}"
     return redirect(url_for(".submission", name=name, number=number, _anchor=anchor), 303)
@@ -125,10 +124,10 @@ def override(name: str, number: int) -> ResponseReturnValue:
 @or_else(submission)
 def reply(name: str, number: int) -> ResponseReturnValue:
     asked = request.form.get("request", 0, type=int)
-    appeals.answer(book(), offered(name).name, asked, field("reply"), user().id)
+    appeals.answer(book(), find_assignment(name).name, asked, field("reply"), user().id)
     flash("The student can now read your reply.")
     return redirect(url_for(".queue", name=name), 303)
 
 
 def _submission(name: str, number: int) -> Submission:
-    return book().submission_to(offered(name).name, number) or abort(404)
+    return book().submission_to(find_assignment(name).name, number) or abort(404)

@@ -20,6 +20,7 @@ from grader.limits import MB
 from grader.web.app import create_app
 from grader.web.body_limit import limit_bodies
 from grader.web.context import Site
+from grader.web.pace import Pace
 
 _FORM_MB = 1  # For a stranger, and as room for the form around an upload.
 _STAFF_MB = 4096  # An LMS's download of a whole class.
@@ -51,7 +52,7 @@ def serve(
     service: Service, book: Gradebook, listening: Listening, announce: Callable[[str], None]
 ) -> None:
     """Calls `announce` with the instructor's link, and runs until Ctrl-C or SIGTERM."""
-    site = Site(service, listening.address)
+    site = Site(service, listening.address, Pace())
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of every short wait.
     server = create_server(
         create_app(site),
@@ -82,5 +83,5 @@ def _allowance_mb(site: Site, book: Gradebook, cookies: str) -> int:
         return 0
     if user.role != "student":
         return _STAFF_MB
-    offered = site.service.catalogue.offered.values()
-    return max((each.assignment.limits.file_mb for each in offered), default=0)
+    assignments = site.service.catalogue.assignments.values()
+    return max((each.limits.file_mb for each in assignments), default=0)

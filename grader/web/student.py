@@ -3,11 +3,11 @@
 from flask import Blueprint, abort, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from grader.courses.protocol import Assignment
 from grader.gradebook import appeals, backlog
 from grader.gradebook.book import Submission
 from grader.grading import handing_in
-from grader.grading.catalogue import Offered
-from grader.grading.handing_in import Standing
+from grader.grading.handing_in import OwnWork
 from grader.lms.roster import Person
 from grader.reports.feedback import (
     PracticeFeedback,
@@ -16,19 +16,19 @@ from grader.reports.feedback import (
     practice_feedback,
     student_reader,
 )
-from grader.web.context import book, field, offered, or_else, site, uploads, user
+from grader.web.context import book, field, find_assignment, or_else, site, uploads, user
 
 pages = Blueprint("student", __name__, url_prefix="/a/<name>")
 
 
 @pages.get("")
 def assignment(name: str) -> ResponseReturnValue:
-    this = offered(name)
+    this = find_assignment(name)
     own = own_standing(this)
     grade, reader = own.grade, student_reader(own.grades)
     return render_template(
         "student/assignment.html",
-        offered=this,
+        assignment=this,
         own=own,
         history=[(each, practice_of(this, each)) for each in own.attempts],
         feedback=grade and feedback_fragment(grade_feedback(grade, own.grades.title, reader)),
@@ -39,22 +39,22 @@ def assignment(name: str) -> ResponseReturnValue:
 @pages.post("/submissions")
 @or_else(assignment)
 def hand_in(name: str) -> ResponseReturnValue:
-    site().service.pace.admit(user().id)
+    site().pace.admit(user().id)
     files = [(filename, file.read()) for filename, file in uploads()]
-    number = handing_in.hand_in(book(), offered(name), _person(), files)
-    site().service.lanes.wake()
+    number = handing_in.hand_in(book(), find_assignment(name), _person(), files)
+    site().service.wake()
     return redirect(url_for(".receipt", name=name, number=number), 303)
 
 
 @pages.get("/submissions/<int:number>")
 def receipt(name: str, number: int) -> ResponseReturnValue:
-    this = offered(name)
+    this = find_assignment(name)
     own = own_standing(this)
     submission = own_submission(own, number)
     waiting = backlog.awaits_practice(book(), number)
     return render_template(
         "student/receipt.html",
-        offered=this,
+        assignment=this,
         own=own,
         submission=submission,
         waiting=waiting,
@@ -65,22 +65,22 @@ def receipt(name: str, number: int) -> ResponseReturnValue:
 @pages.post("/requests")
 @or_else(assignment)
 def ask(name: str) -> ResponseReturnValue:
-    handing_in.ask_again(own_standing(offered(name)), field("part"), field("reason"))
+    handing_in.ask_again(own_standing(find_assignment(name)), field("part"), field("reason"))
     flash("Your request was sent. The reply will appear on this page.")
     return redirect(url_for(".assignment", name=name), 303)
 
 
-def own_standing(this: Offered) -> Standing:
+def own_standing(this: Assignment) -> OwnWork:
     return handing_in.standing(book(), this, _person())
 
 
-def own_submission(own: Standing, number: int) -> Submission:
+def own_submission(own: OwnWork, number: int) -> Submission:
     return next((each for each in own.attempts if each.id == number), None) or abort(404)
 
 
-def practice_of(this: Offered, submission: Submission) -> PracticeFeedback | None:
+def practice_of(this: Assignment, submission: Submission) -> PracticeFeedback | None:
     result = book().result(submission.id, practice=True)
-    return practice_feedback(result, this.assignment.parts) if result else None
+    return practice_feedback(result, this.parts) if result else None
 
 
 def _person() -> Person:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import zipfile
+from contextlib import closing
 
 import pytest
 from nbcourse.courses import (
@@ -23,7 +24,8 @@ from nbcourse.courses import (
 )
 from support import write_files
 
-from grader.grading.worker import Recipe, Worker
+from grader.courses import open_course
+from grader.grading.worker import AssignmentAddress, Task, Worker
 from grader.results import Job
 from grader.runtime.session.launch import SandboxOptions
 
@@ -240,11 +242,11 @@ def test_cheats_are_flagged_and_confined(tmp_path):
 
 
 def test_another_machine_needs_only_the_sources_and_practice_runs_no_hidden_test(tmp_path):
-    assignment = Recipe(str(course(tmp_path / "here", SIMPLE)), "ps1", SandboxOptions()).open()
-    there = write_files(tmp_path / "there", assignment.sources())
-    with Worker(Recipe(str(there), "ps1", SandboxOptions())) as worker:
+    assignment = open_course(course(tmp_path / "here", SIMPLE)).assignment("ps1")
+    there = AssignmentAddress(write_files(tmp_path / "there", assignment.sources()), "ps1")
+    with closing(Worker(SandboxOptions())) as worker:
         jobs = (Job("ann", "hw.ipynb", dump(ONE_CASE).encode(), {}, (), p) for p in (False, True))
-        graded_, practice = map(worker.grade, jobs)
+        graded_, practice = (worker.do(Task(there, job)).result for job in jobs)
     assert (graded_.problems["test"].score, practice.problems["test"].score) == (0, 1)
     assert practice.files == {} and json.loads(graded_.files["hw.ipynb"])
 

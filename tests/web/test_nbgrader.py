@@ -41,10 +41,14 @@ def test_cells_marked_by_hand_are_in_the_queue_and_reach_formgrader(tmp_path):
         sent = ann.post("/a/ps1/submissions", handed("return x * x", "It undoes it."))
         practice = ann.practice(sent.url.removeprefix(site.url))
         assert "2 of 2 right, 2 judged later" in practice
+        # One student's work is put where nbgrader collects it, and another's is uploaded.
+        for name, content in handed("return 2 * x", PICTURE).items():
+            write_files(tmp_path / "arriving", {f"cat/ps1/{name}": content})
+        (tmp_path / "arriving").rename(root / "submitted")
+        eventually(lambda: tess.scores("ps1").get("cat") == 2)
         with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
             for name, content in handed("return 2 * x", PICTURE).items():
-                for who in ("bob", "cat"):
-                    archive.writestr(f"submitted/{who}/ps1/{name}", content)
+                archive.writestr(f"submitted/bob/ps1/{name}", content)
         assert tess.post("/staff/ps1/uploads", {"class.zip": packed.getvalue()}).ok
         site.settle()
         assert tess.scores("ps1") == {"ann": 1, "bob": 2, "cat": 2}

@@ -1,0 +1,59 @@
+"""Finds the scores that a regrade has moved, and writes them to the log."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from grader.courses.protocol import Assignment
+from grader.gradebook import backlog
+from grader.gradebook.book import Gradebook
+from grader.gradebook.grades import Grade, Grades
+from grader.notes.grades import not_graded_yet
+from grader.results import points
+
+Moves = dict[str, tuple[float | None, float | None]]  # Each student's old score and new score.
+
+
+def remember_scores(
+    book: Gradebook, assignment: Assignment, students: Iterable[str] | None = None
+) -> None:
+    """Call it before anything changes that these students' scores rest on. None means everybody."""
+    if (grades := _as_last_described(book, assignment)) is None:
+        return
+    every = map(grades.of, book.students(assignment.name) if students is None else students)
+    scores = {grade.student: grade.score for grade in every if _is_graded(grade)}
+    backlog.keep_scores(book, assignment.name, scores)
+
+
+def log_moved_scores(book: Gradebook, assignment: Assignment) -> Moves:
+    """Compares the remembered scores of all who have been graded again with their new ones."""
+    if not (earlier := backlog.earlier_scores(book, assignment.name)):
+        return {}
+    moves, grades = {}, assignment.grades(book)
+    with book.writing():
+        for student, old in earlier.items():
+            grade = grades.of(student)
+            if not _is_graded(grade) or not backlog.drop_score(book, assignment.name, student):
+                continue
+            if grade.submission and grade.score != old:
+                moves[student] = old, grade.score
+                what = f"moved from {points(old)} to {points(grade.score)}"
+                book.log("regrade", assignment.name, student, what)
+    return moves
+
+
+def _is_graded(grade: Grade) -> bool:
+    return not (grade.error and not_graded_yet.matches(grade.error))
+
+
+def _as_last_described(book: Gradebook, assignment: Assignment) -> Grades | None:
+    if (described := book.described(assignment.name)) is None:
+        return None
+    rules, known = assignment.rules, {part.id for part in described[1]}
+    if known.issuperset([*rules.weights, *rules.dropped]):
+        assignment.course.sync(assignment.name, book)  # A mark made elsewhere is no regrade.
+        return assignment.grades(book)
+    # The rules name a problem that is new.
+    weights = {id_: weight for id_, weight in rules.weights.items() if id_ in known}
+    dropped = tuple(known.intersection(rules.dropped))
+    return Grades(book, assignment.name, replace(rules, weights=weights, dropped=dropped))

@@ -1,0 +1,96 @@
+"""Notices that a student's code is slow, so that the site can get on with other submissions.
+
+The slow code is not stopped. It runs on at the lowest priority, under the course's own limits, so
+this never decides a grade.
+"""
+
+import os
+import threading
+import time
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from typing import Self
+
+from grader.limits import Limits
+from grader.runtime.pool import StepAside
+from grader.runtime.session.process import Launcher, Process
+
+_INTERVAL = 0.1
+# Code that sleeps uses no CPU time. The wall clock gets more room, as a busy machine stretches it.
+_WALL_CLOCK_FACTOR = 4
+_LOWEST_PRIORITY = 19
+_LEAST_PATIENCE, _MOST_PATIENCE = 0.5, 10.0  # Seconds.
+_TIMES_THE_USUAL = 4
+
+
+class UsualTimes:
+    """What counts as slow depends on how long the rest of the class takes."""
+
+    def __init__(self) -> None:
+        self._seconds: dict[str, deque[float]] = defaultdict(lambda: deque([0.0], maxlen=51))
+
+    def add(self, assignment: str, seconds: float) -> None:
+        self._seconds[assignment].append(seconds)
+
+    def patience(self, assignment: str) -> float:
+        seconds = sorted(self._seconds[assignment])
+        usual = seconds[(len(seconds) - 1) // 4]  # Even if most of the class is stuck in a loop.
+        return min(max(_LEAST_PATIENCE, _TIMES_THE_USUAL * usual), _MOST_PATIENCE)
+
+
+class PatientLauncher:
+    """Calls `step_aside` once its processes have used `patience` seconds between them."""
+
+    def __init__(self, inner: Launcher, patience: float, step_aside: StepAside) -> None:
+        self._inner = inner
+        self._patience = patience
+        self._step_aside = step_aside
+        self._pid: int | None = None
+        self._first_start = 0.0
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._done.set()
+        self._thread.join()
+
+    def start(self, limits: Limits, libraries: Collection[str]) -> Process:
+        process = self._inner.start(limits, libraries)
+        self._first_start = self._first_start or time.monotonic()
+        self._pid = process.pid
+        return process
+
+    def close(self) -> None:
+        """The inner launcher is its owner's to close."""
+
+    def _watch(self) -> None:
+        import psutil
+
+        seconds_by_pid: dict[int, float] = {}
+        is_slow = False
+        while not self._done.wait(_INTERVAL):
+            if self._pid is None:
+                continue
+            with suppress(psutil.Error, OSError):
+                leader = psutil.Process(self._pid)
+                processes = [leader, *leader.children(recursive=True)]
+                if is_slow:
+                    _lower_priority(each.pid for each in processes)
+                    continue
+                seconds_by_pid |= {each.pid: sum(each.cpu_times()[:2]) for each in processes}
+                is_asleep = all(each.status() != psutil.STATUS_RUNNING for each in processes)
+                waited = time.monotonic() - self._first_start if is_asleep else 0
+                if max(sum(seconds_by_pid.values()), waited / _WALL_CLOCK_FACTOR) > self._patience:
+                    is_slow = True
+                    self._step_aside()
+
+
+def _lower_priority(pids: Iterable[int]) -> None:
+    if hasattr(os, "setpriority"):
+        for pid in pids:
+            os.setpriority(os.PRIO_PROCESS, pid, _LOWEST_PRIORITY)
