@@ -4,23 +4,19 @@ Each runs in a student process of its own, so the judge survives them, and no st
 """
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from dataclasses import replace as with_changes
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar
 
-from msgspec.structs import replace
+import numpy as np
 
-from grader.judge import declared as checks
-from grader.judge.cases import CasesTrial, draw_cases, size_at
-from grader.judge.constants import BanTrial, FormulaTrial, ValueTrial, WrittenTrial
-from grader.judge.examine import prepared, try_answers
-from grader.judge.free import FreeTrial
+from grader.details import Message
+from grader.judge.checks.base import Check, SolutionFails
 from grader.judge.history import CellHistory
 from grader.judge.problem import BrokenProblem, ProblemFolder, blame, generator, number_from
 from grader.judge.suite import Findings, Mistake, Suite
-from grader.judge.trial import Code, Trial
+from grader.judge.trying import step, try_answers
 from grader.limits import Limits
 from grader.notebook import markers
 from grader.notebook.read import Cell
@@ -28,9 +24,38 @@ from grader.runtime.session.process import Launcher, MachineFault
 from grader.runtime.session.session import CellRun, Session, SessionConfig
 from grader.runtime.session.watch import Stopped
 from grader.runtime.wire.messages import Kind
-from grader.values.compare import Tolerance
+from grader.runtime.wire.peer import JudgePeer
 
 GRADED, PRACTICE = "graded", "practice"  # Names of draws. Validation makes more.
+
+Found = TypeVar("Found")
+
+
+class Given(NamedTuple):
+    """What stands above a problem's answer in one handout."""
+
+    source: str  # The variant's numbers as code, and then `given.py`.
+    numbers: Mapping[str, Any]
+
+
+class _AuthorCell(NamedTuple):
+    source: str
+    label: Callable[[int | None], str]  # From a line of the cell to its place in the author's file.
+
+
+@dataclass(frozen=True)
+class _RunningSolution:
+    """`checks.base.Solution`, for one check."""
+
+    session: Session
+    limits: Limits
+    rng: np.random.Generator
+    kinds: Mapping[str, Kind]
+    parameters: Mapping[str, tuple[str, ...]]
+    variant: Mapping[str, Any]
+
+    def step(self, use: Callable[[JudgePeer], Found]) -> Found:
+        return step(self.session, use, self.limits)
 
 
 @dataclass(frozen=True)
@@ -43,22 +68,24 @@ class SuiteBuilder:
     launcher: Launcher
     variant: str
     limits: Limits
+    # By problem, the given cells of an earlier handout. They stand in for the course's own.
+    handed_out: Mapping[str, Given] = field(default_factory=dict)
 
     def suite(self, draw: str) -> Suite:
         """It does not raise for a fault of the author's: the suite carries the fault."""
         try:
             (suite,) = self.suites([draw])
         except BrokenProblem as error:
-            blank = (Trial(**self._common(index)) for index in range(len(self.problem.checks)))
-            return with_changes(self._suite(tuple(blank), draw), fault=str(error))
-        return with_changes(suite, mistakes=functools.cache(lambda: self.mistakes(suite, rounds=1)))
+            return replace(self._suite(self.problem.checks, draw), fault=str(error))
+        return replace(suite, mistakes=functools.cache(lambda: self.mistakes(suite, rounds=1)))
 
     def suites(self, draws: Sequence[str]) -> list[Suite]:
         with self.running("solution.py") as (session, history):
             for name in self.problem.kinds.keys() - history.defined_in.keys():
-                why = history.missing(name, self.problem.kinds[name], ()).detail
+                details = history.missing(name, self.problem.kinds[name], ()).details
+                why = " ".join(each.text for each in details if isinstance(each, Message))
                 raise BrokenProblem(f"{self.problem.label('solution.py')}: {why} Define it there.")
-            return [self._keyed(draw, session) for draw in draws]
+            return [self._prepared_suite(draw, session) for draw in draws]
 
     def mistakes(self, suite: Suite, rounds: int) -> list[Mistake]:
         """The wrong answers take turns in one process, each below a fresh run of the solution."""
@@ -69,9 +96,9 @@ class SuiteBuilder:
                 # A broken file costs a hint, not a grade. Validation reports it.
                 with suppress(BrokenProblem):
                     self._run(session, cells, history)
-                    findings = try_answers(suite, suite.trials, session, history)
+                    findings = try_answers(suite, suite.checks, session, history)
                     if hint := self.problem.hint(name):
-                        found.append(Mistake.of(hint, suite.trials, findings, rounds))
+                        found.append(Mistake.of(hint, suite.checks, findings, rounds))
         return found
 
     def attempt(
@@ -79,7 +106,7 @@ class SuiteBuilder:
     ) -> tuple[list[Findings], CellHistory]:
         """Judges one of the problem's files, or `source` in its place."""
         with self.running(name, source) as (session, history):
-            found = [try_answers(suite, suite.trials, session, history) for suite in suites]
+            found = [try_answers(suite, suite.checks, session, history) for suite in suites]
             history.peak_cpu = session.peak_cpu
             return found, history
 
@@ -100,101 +127,77 @@ class SuiteBuilder:
         """A session that has run the file, after all that a notebook would have above it."""
         cells, history = self._cells(name, source), CellHistory()
         answers = watched or self.problem.kinds
-        config = with_changes(self._config(cells), answers=answers, as_jupyter=outputs is not None)
+        config = replace(self._config(cells), answers=answers, as_jupyter=outputs is not None)
         with Session(self.launcher, config) as session:
             last = self._run(session, cells, history)
             if outputs is not None:
                 outputs += last.outputs
             yield session, history
 
-    def _cells(self, name: str, source: str | None = None) -> dict[str, str]:
-        problem = self.problem
-        given = problem.given(self.seed, self.variant)
-        cells = {"problems/prelude.py": self.prelude, problem.label("given.py"): given}
-        if name not in ("stub.py", "solution.py"):
-            cells[problem.label("solution.py")] = problem.text("solution.py")
-        return cells | {problem.label(name): problem.text(name) if source is None else source}
+    def given(self, problem: ProblemFolder) -> Given:
+        if problem.id in self.handed_out:
+            return self.handed_out[problem.id]
+        numbers = problem.numbers(self.seed, self.variant)
+        return Given(problem.given(self.seed, self.variant), numbers)
 
-    def _config(self, *notebooks: dict[str, str]) -> SessionConfig:
-        libraries = markers.heavy_libraries(code for cells in notebooks for code in cells.values())
+    def _cells(self, name: str, source: str | None = None) -> list[_AuthorCell]:
+        problem = self.problem
+        files = [("given.py", self.given(problem).source)]
+        if name not in ("stub.py", "solution.py"):
+            files.append(("solution.py", problem.text("solution.py")))
+        files.append((name, problem.text(name) if source is None else source))
+        own = [_AuthorCell(text, functools.partial(problem.label, file)) for file, text in files]
+        return [_AuthorCell(self.prelude, _prelude_label), *own]
+
+    def _config(self, *notebooks: list[_AuthorCell]) -> SessionConfig:
+        libraries = markers.heavy_libraries(cell.source for cells in notebooks for cell in cells)
         return SessionConfig(self.limits, libraries, self.problem.under("data"), self.problem.kinds)
 
-    def _run(self, session: Session, cells: dict[str, str], history: CellHistory) -> CellRun:
-        for number, (label, code) in enumerate(cells.items(), 1):
-            run = session.run(code, number, replaces=True)
-            history.add(Cell(number, "code", code), run)
+    def _run(self, session: Session, cells: list[_AuthorCell], history: CellHistory) -> CellRun:
+        for number, cell in enumerate(cells, 1):
+            run = session.run(cell.source, number, replaces=True)
+            history.add(Cell(number, "code", cell.source), run)
             if run.accident:
-                raise BrokenProblem(f"{label} {run.accident.explanation}.")
+                raise BrokenProblem(f"{cell.label(None)} {run.accident.explanation}.")
             if error := run.error:
-                where = f"{label}, line {error.line}" if error.cell == number else label
+                where = cell.label(error.line if error.cell == number else None)
                 raise BrokenProblem(f"{where}: {error.kind}: {error.message}. Fix that line.")
         return run
 
-    def _suite(self, trials: tuple[Trial, ...], draw: str) -> Suite:
+    def _suite(self, checks: tuple[Check, ...], draw: str) -> Suite:
         problem = self.problem
         seed = number_from(self.seed, problem.id, draw, "chance") % 2**32
-        return Suite(problem.id, problem.title, trials, dict(problem.kinds), self.limits, seed)
+        kinds = dict(problem.kinds)
+        return Suite(problem.id, problem.title, checks, kinds, self.limits, seed, label=problem.label)
 
-    def _keyed(self, draw: str, session: Session) -> Suite:
-        suite = self._suite((), draw)
+    def _prepared_suite(self, draw: str, session: Session) -> Suite:
+        suite = self._suite(self.problem.checks, draw)
         with session.isolated(list(suite.kinds), suite.seed):
-            indices = range(len(self.problem.checks))
-            return self._suite(tuple(self._keyed_trial(i, draw, session) for i in indices), draw)
+            checks = tuple(self._prepared(check, draw, session) for check in suite.checks)
+        return replace(suite, checks=checks)
 
-    def _keyed_trial(self, index: int, draw: str, session: Session) -> Trial:
-        failing = f"{self.problem.label('solution.py')} fails {self.problem.checks[index].name}"
+    def _prepared(self, check: Check, draw: str, session: Session) -> Check:
+        problem = self.problem
+        solution = _RunningSolution(
+            session=session,
+            limits=self.limits,
+            rng=generator(self.seed, problem.id, check.name, draw),
+            kinds=problem.kinds,
+            parameters=problem.parameters,
+            variant=dict(self.given(problem).numbers),
+        )
+        failing = f"{problem.label('solution.py')} fails {check.name}"
         try:
-            trial = self._draw(index, draw)
-            observed = session.step(lambda peer: trial.observe(prepared(peer)), self.limits)
+            return check.prepare(solution)
         except Stopped as stopped:
             raise BrokenProblem(f"{failing}: it {stopped.accident.explanation}.") from None
+        except SolutionFails as error:
+            raise BrokenProblem(f"{failing}: {error}\nFix the solution or the check.") from None
         except (MachineFault, BrokenProblem):
             raise
         except Exception as error:
-            raise blame(error, self.problem.label("checks.py")) from None
-        try:
-            trial = trial.keyed(observed)
-            if isinstance(trial, CasesTrial) and trial.span:
-                return replace(trial, curve=session.step(trial.illustrate, self.limits))
-        except (ValueError, Stopped) as error:
-            raise BrokenProblem(f"{failing}: {error}\nFix the solution or the check.") from None
-        return trial
+            raise blame(error, problem.label) from None
 
-    def _common(self, index: int) -> dict[str, Any]:
-        check, share = self.problem.checks[index], self.problem.shares[index]
-        described = {"name": check.name, "about": check.about, "answers": check.answers}
-        return {**described, "share": share, "shared": check.points is None}
 
-    def _draw(self, index: int, draw: str) -> Trial:
-        problem, common, secret = self.problem, self._common(index), self.seed
-        check = problem.checks[index]
-        rng = generator(secret, problem.id, check.name, draw)
-        match check:
-            case checks.Cases():
-                return CasesTrial(
-                    **common,
-                    cases=draw_cases(check, problem.parameters.get(check.answers[0], ()), rng),
-                    tolerance=Tolerance(check.rtol, check.atol),
-                    through=Code(check.through) if check.through else None,
-                    span=check.plot,
-                )
-            case checks.Free():
-                return FreeTrial(
-                    **common,
-                    function=Code(check.function),
-                    callables=tuple(a for a in check.answers if problem.kinds[a] == "function"),
-                    sizes=tuple(size_at(run, check.repeat) for run in range(check.repeat)),
-                    seed=int(rng.integers(2**63)),
-                    variant=Code(problem.numbers(secret, self.variant)),
-                )
-            case checks.Formula():
-                form: dict[str, Any] = {"rtol": check.rtol, "forbid": tuple(check.forbid)}
-                seed = int(rng.integers(2**31))
-                return FormulaTrial(**common, **form, symbols=dict(check.symbols), seed=seed)
-            case checks.Value():
-                tolerance = Tolerance(check.rtol, check.atol)
-                return ValueTrial(**common, single=check.single, tolerance=tolerance)
-            case checks.Written():
-                return WrittenTrial(**common, rubric=tuple(check.rubric.items()))
-        assert isinstance(check, checks.Ban)
-        return BanTrial(**common, names=check.names)
+def _prelude_label(line: int | None) -> str:
+    return f"problems/prelude.py, line {line}" if line else "problems/prelude.py"

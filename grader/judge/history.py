@@ -1,10 +1,14 @@
 """Remembers what each cell did, to give the root cause when an answer is missing or raises."""
 
+import builtins
 import difflib
 import re
 from collections.abc import Collection
 
-from grader.judge.trial import Finding
+from msgspec.structs import replace
+
+from grader.details import Detail, Error, Message
+from grader.judge.checks.base import Finding
 from grader.notebook.read import Cell
 from grader.notebook.source import mentions_definition
 from grader.runtime.session.session import CellRun
@@ -69,16 +73,16 @@ class CellHistory:
         number, became = self._ignored.get(name, (0, PLACEHOLDER))
         if became != PLACEHOLDER:
             wanted = _KINDS[kind]
-            return Finding(
+            return Finding.saying(
                 "failed", f"`{name}` should be {wanted}; cell {number} makes it a {became}."
             )
         near = difflib.get_close_matches(name.lower(), {n.lower(): n for n in others}, 1, 0.82)
         if near:
             actual = next(other for other in others if other.lower() == near[0])
             advice = f"did you mean `{actual}`? Rename it to `{name}`."
-            return Finding("unanswered", f"`{name}` has no answer: {advice}")
+            return Finding.saying("unanswered", f"`{name}` has no answer: {advice}")
         exists = name in self._ignored or name in self.defined_in
-        return Finding(
+        return Finding.saying(
             "unanswered", f"`{name}` {'has no answer yet' if exists else 'is not defined'}."
         )
 
@@ -88,24 +92,30 @@ class CellHistory:
                 continue
             lead = f"`{name}` was never defined: cell {number}"
             if run.accident:
-                status = "timeout" if run.accident.timed_out else "error"
-                return Finding(status, f"{lead} {run.accident.explanation}.")  # type: ignore[arg-type]
+                text = f"{lead} {run.accident.explanation}."
+                return Finding.saying("timeout" if run.accident.timed_out else "error", text)
             assert run.error
             if run.error.kind == "NotImplementedError":
                 continue
             how = "has a syntax error" if run.error.kind in _SYNTAX else "stopped with an error"
-            said = f"{run.error.kind}: {run.error.message}"  # No graded case had been seen yet.
-            lines = [f"{lead} {how}.", self.place(run.error), f"  {said}", self.cause(run.error)]
-            return Finding("error", "\n".join(filter(None, lines)))
+            explained = self.explain(run.error, before_checks=True)
+            return Finding("error", (Message(f"{lead} {how}."), *explained))
         return None
 
-    def place(self, raised: Raised) -> str:
+    def explain(self, raised: Raised, *, before_checks: bool = False) -> tuple[Detail, ...]:
+        """The exception at its line. One raised `before_checks` cannot quote a graded case."""
+        # A class that the student made could be named after a graded case.
+        kind = raised.kind if before_checks or hasattr(builtins, raised.kind) else "an exception"
+        message = f"{raised.kind}: {raised.message}" if raised.message else ""
+        error = Error(kind, message, public_message=before_checks)
         lines = self.sources.get(raised.cell, "").split("\n")
-        if raised.cell not in self.sources or not 0 < raised.line <= len(lines):
-            return ""
-        return f"  cell {raised.cell}, line {raised.line}:  {lines[raised.line - 1].strip()[:200]}"
+        if raised.cell in self.sources and 0 < raised.line <= len(lines):
+            source = lines[raised.line - 1].strip()[:200]
+            error = replace(error, cell=raised.cell, line=raised.line, source=source)
+        cause = self._cause(raised)
+        return (error, Message(cause)) if cause else (error,)
 
-    def cause(self, raised: Raised) -> str:
+    def _cause(self, raised: Raised) -> str:
         """For a NameError, the accident that left the name undefined."""
         if raised.kind != "NameError" or not raised.missing.isidentifier():
             return ""

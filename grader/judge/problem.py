@@ -1,4 +1,4 @@
-"""Loads a problem's folder, and names the file and the fix when it is wrong."""
+"""Builds a problem from its files, and names the file and the fix when one is wrong."""
 
 import ast
 import builtins
@@ -8,17 +8,18 @@ import linecache
 import traceback
 import types
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from grader.errors import GraderError
 from grader.judge.authoring import Problem
-from grader.judge.declared import Check, Formula, Function, Value
+from grader.judge.checks.base import Check, Function
 from grader.limits import Limits
 from grader.notebook import markers
 from grader.notebook.source import bound_names
@@ -34,26 +35,38 @@ class BrokenProblem(GraderError):
     """The author's files are at fault. No student loses points for it."""
 
 
+class Label(Protocol):
+    """Names one of a problem's files, or a line of it, as the author would look for it."""
+
+    def __call__(self, file: str, line: int | None = None, /) -> str: ...
+
+
+def folder_label(problem_id: str) -> Label:
+    def label(file: str, line: int | None = None) -> str:
+        path = f"problems/{problem_id}/{file}"
+        return f"{path}, line {line}" if line else path
+
+    return label
+
+
 @dataclass(frozen=True)
 class ProblemFolder:
+    """A problem's files and what its `checks.py` declares. The files need not be on disk."""
+
     id: str
-    folder: Path
     files: Mapping[str, bytes]  # By path within the folder.
+    label: Label
     title: str
     strand: str
     checks: tuple[Check, ...]
-    shares: tuple[float, ...]  # The points of each check.
-    kinds: Mapping[str, Kind]
-    parameters: Mapping[str, tuple[str, ...]]
+    kinds: Mapping[str, Kind]  # Of its answers.
+    parameters: Mapping[str, tuple[str, ...]]  # Of the functions in its stub.
     limits: Mapping[str, float]
     draw_variant: Function | None
 
     @property
     def max_score(self) -> float:
-        return round(sum(self.shares), 9)
-
-    def label(self, name: str) -> str:
-        return f"problems/{self.id}/{name}"
+        return round(sum(check.max_score for check in self.checks), 9)
 
     def data_clashes(self, other: "ProblemFolder") -> Iterator[str]:
         """The files of all a notebook's problems lie in one folder."""
@@ -71,13 +84,14 @@ class ProblemFolder:
     def answer_files(self, folder: str) -> list[str]:
         return [f"{folder}/{name}" for name in self.under(folder) if name.endswith(".py")]
 
+    def tree(self, name: str) -> ast.Module:
+        return _tree(self.text(name), name, self.label)
+
     def definitions(self, name: str) -> dict[str, ast.stmt]:
-        return _definitions(self.label(name), self.text(name))
+        return _definitions(self.text(name), name, self.label)
 
     def hint(self, name: str) -> str:
-        return " ".join(
-            (ast.get_docstring(tree_of(self.label(name), self.text(name))) or "").split()
-        )
+        return " ".join((ast.get_docstring(self.tree(name)) or "").split())
 
     def numbers(self, seed: str, variant: str) -> dict[str, Any]:
         if self.draw_variant is None:
@@ -85,7 +99,7 @@ class ProblemFolder:
         try:
             drawn = self.draw_variant(generator(seed, self.id, "variant", variant))
         except Exception as error:
-            raise blame(error, self.label("checks.py")) from None
+            raise blame(error, self.label) from None
         if not isinstance(drawn, Mapping):
             raise BrokenProblem(
                 f"{self.label('checks.py')}: the variant returns {drawn!r}. "
@@ -122,120 +136,149 @@ def read_files(folder: Path) -> dict[str, bytes]:
 
 
 def load_problem(folder: Path) -> ProblemFolder:
-    files, where = read_files(folder), f"problems/{folder.name}"
+    """The problem in a folder of `problems/`."""
+    shared = {path.name: path.read_bytes() for path in folder.parent.glob("*.py")}
+    return build_problem(folder.name, read_files(folder), shared, folder=folder)
+
+
+def build_problem(
+    problem_id: str,
+    files: Mapping[str, bytes],
+    shared: Mapping[str, bytes],
+    label: Label | None = None,
+    folder: Path | None = None,
+) -> ProblemFolder:
+    """`shared` holds the modules that `checks.py` can import, by file name.
+
+    `folder` is where `checks.py` finds its `private/` files, by its `__file__`.
+    """
+    label = label or folder_label(problem_id)
     for name in REQUIRED:
         if name not in files:
-            raise BrokenProblem(f"{where}/{name} is missing. Add it: `grader new` shows its form.")
-    problem = _declared(folder / "checks.py", f"{where}/checks.py")
-    stub = bound_names(tree_of(f"{where}/stub.py", decode(files["stub.py"])))
-    kinds: dict[str, Kind] = {}
-    for check in problem.checks:
-        if not check.answers:
-            raise BrokenProblem(f"{where}/checks.py: give {check.name} an answer as a parameter.")
-        for name in check.answers:
-            if name not in stub:
-                raise BrokenProblem(
-                    f"{where}/stub.py does not define `{name}`, which checks.py asks for. "
-                    "Add it to the stub, or correct the name."
-                )
-            if kinds.get(name, "value") == "value":
-                kinds[name] = _kind(check, stub[name])
-    parameters = {
-        name: tuple(argument.arg for argument in node.args.args)
-        for name, node in stub.items()
-        if isinstance(node, ast.FunctionDef)
-    }
+            raise BrokenProblem(f"{label(name)} is missing. Add it: `grader new` shows its form.")
+    path = (folder or Path("problems", problem_id)) / "checks.py"
+    problem = _declared(files["checks.py"], path, shared, label)
+    stub = _definitions(decode(files["stub.py"]), "stub.py", label)
     try:
-        shares = _shares(problem)
+        checks = _with_scores(problem.checks, problem.points)
         msgspec.convert(problem.limits, Limits)
     except (ValueError, msgspec.ValidationError) as error:
-        raise BrokenProblem(f"{where}/checks.py: {error}.") from None
-    described = (problem.title, problem.strand, tuple(problem.checks), shares, kinds, parameters)
+        raise BrokenProblem(f"{label('checks.py')}: {error}.") from None
     return ProblemFolder(
-        folder.name, folder, files, *described, problem.limits, problem.draw_variant
+        id=problem_id,
+        files=files,
+        label=label,
+        title=problem.title,
+        strand=problem.strand,
+        checks=checks,
+        kinds=_kinds(checks, stub, label),
+        parameters={
+            name: tuple(argument.arg for argument in node.args.args)
+            for name, node in stub.items()
+            if isinstance(node, ast.FunctionDef)
+        },
+        limits=problem.limits,
+        draw_variant=problem.draw_variant,
     )
 
 
-def tree_of(label: str, source: str) -> ast.Module:
-    try:
-        return ast.parse(source)
-    except SyntaxError as error:
-        raise BrokenProblem(f"{label}, line {error.lineno}: {error.msg}. Fix the syntax.") from None
-
-
-@functools.lru_cache(maxsize=512)
-def _definitions(label: str, source: str) -> dict[str, ast.stmt]:
-    return bound_names(tree_of(label, source))
-
-
-def blame(error: BaseException, label: str) -> BrokenProblem:
-    """Places an exception from an author's code at its line."""
+def blame(error: BaseException, label: Label) -> BrokenProblem:
+    """Places an exception from the author's code at its line of `checks.py`."""
     lines = [
         line
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if Path(frame.f_code.co_filename).as_posix().endswith(label)
+        if frame.f_globals.get("__name__") == AUTHORS_MODULE
+        and frame.f_code.co_filename.endswith("/checks.py")
     ]
-    line = lines[-1] if lines else getattr(error, "lineno", None)
-    place = f"{label}, line {line}" if line else label
+    place = label("checks.py", lines[-1] if lines else getattr(error, "lineno", None))
     return BrokenProblem(f"{place}: {type(error).__name__}: {error}. Fix that line.")
 
 
-def _declared(path: Path, label: str) -> Problem:
+def _tree(source: str, name: str, label: Label) -> ast.Module:
     try:
-        module = _execute(path, path.parents[1])
+        return ast.parse(source)
+    except SyntaxError as error:
+        raise BrokenProblem(f"{label(name, error.lineno)}: {error.msg}. Fix the syntax.") from None
+
+
+@functools.lru_cache(maxsize=512)
+def _definitions(source: str, name: str, label: Label) -> dict[str, ast.stmt]:
+    return bound_names(_tree(source, name, label))
+
+
+def _declared(source: bytes, path: Path, shared: Mapping[str, bytes], label: Label) -> Problem:
+    try:
+        module = _execute(source, path, shared)
     except (Exception, SystemExit) as error:
         raise blame(error, label) from None
-    problem = getattr(module, "problem", None)
+    problem, file = getattr(module, "problem", None), label("checks.py")
     if not isinstance(problem, Problem):
-        raise BrokenProblem(f'{label} defines no problem. Add `problem = Problem("Its title")`.')
+        raise BrokenProblem(f'{file} defines no problem. Add `problem = Problem("Its title")`.')
     if not problem.checks:
-        raise BrokenProblem(f"{label} has no checks. Add one, such as `@problem.cases`.")
+        raise BrokenProblem(f"{file} has no checks. Add one, such as `@problem.cases`.")
     name, uses = Counter(check.name for check in problem.checks).most_common(1)[0]
     if uses > 1:
-        raise BrokenProblem(f"{label} has {uses} checks named {name}. Rename one.")
+        raise BrokenProblem(f"{file} has {uses} checks named {name}. Rename one.")
     return problem
 
 
-def _execute(path: Path, shared: Path) -> types.ModuleType:
-    """Runs an author's module. It can import the modules in `problems/`, and no other can."""
+def _execute(source: bytes, path: Path, shared: Mapping[str, bytes]) -> types.ModuleType:
+    """Runs an author's module. It can import the shared modules, and no other code can."""
 
     def load(name: str, *args: Any, **keywords: Any) -> types.ModuleType:
-        if (beside := shared / f"{name}.py").is_file():
-            return _execute(beside, shared)
+        if (file := f"{name}.py") in shared:
+            problems = path.parent.parent if path.name == "checks.py" else path.parent
+            return _execute(shared[file], problems / file, shared)
         return builtins.__import__(name, *args, **keywords)
 
     module = types.ModuleType(AUTHORS_MODULE)
     vars(module).update(__file__=str(path), __builtins__=vars(builtins) | {"__import__": load})
     vars(module).update(Problem=Problem, close=close, np=np)  # Nearly every check needs these.
-    linecache.checkcache(str(path))
+    # The self-check gets functions as source, which is looked up by this name. The hash keeps
+    # apart two versions of a file that is being edited.
+    filename = f"{hashlib.sha256(source).hexdigest()[:12]}/{path.name}"
+    linecache.cache[filename] = len(source), None, decode(source).splitlines(True), filename
     # Checks are asserts, so they must survive `python -O`.
-    exec(compile(path.read_bytes(), path, "exec", optimize=0), vars(module))
+    exec(compile(source, filename, "exec", optimize=0), vars(module))
     return module
 
 
-def _kind(check: Check, stub: ast.stmt) -> Kind:
-    if isinstance(stub, ast.FunctionDef | ast.ClassDef):
-        return "function"
-    if isinstance(check, Formula):
-        return "formula" if check.symbols else "number"
-    return "number" if isinstance(check, Value) and check.single else "value"
+def _kinds(checks: Sequence[Check], stub: Mapping[str, ast.stmt], label: Label) -> dict[str, Kind]:
+    kinds: dict[str, Kind] = {}
+    for check in checks:
+        for name in check.answers:
+            if name not in stub:
+                raise BrokenProblem(
+                    f"{label('stub.py')} does not define `{name}`, which checks.py asks for. "
+                    "Add it to the stub, or correct the name."
+                )
+            if isinstance(stub[name], ast.FunctionDef | ast.ClassDef):
+                kinds[name] = "function"
+            elif kinds.get(name, "value") == "value":
+                kinds[name] = check.answer_kind()
+    return kinds
 
 
-def _shares(problem: Problem) -> tuple[float, ...]:
-    stated = sum(check.points or 0 for check in problem.checks)
-    groups = Counter(check.answers for check in problem.checks if check.points is None)
-    rest = len(groups) if problem.points is None else problem.points - stated
-    if any((check.points or 0) < 0 for check in problem.checks):
+def _with_scores(checks: Sequence[Check], total: float | None) -> tuple[Check, ...]:
+    """The points that no check states are split among the answers of the others."""
+    stated = sum(check.points or 0 for check in checks)
+    sharing = Counter(check.answers for check in checks if check.points is None)
+    rest = len(sharing) if total is None else total - stated
+    if any((check.points or 0) < 0 for check in checks):
         raise ValueError("a check has negative points. Make them positive")
-    if rest <= 1e-9 if groups else abs(rest) > 1e-9:
+    fits = rest > 1e-9 if sharing else abs(rest) <= 1e-9
+    if not fits:
         raise ValueError(
             f"the checks state {stated:g} points, which does not fit the problem's "
-            f"{problem.points:g}. Change one or the other"
+            f"{total:g}. Change one or the other"
         )
-    return tuple(
-        rest / len(groups) / groups[check.answers] if check.points is None else float(check.points)
-        for check in problem.checks
-    )
+
+    def score_of(check: Check) -> float:
+        if check.points is None:
+            return rest / len(sharing) / sharing[check.answers]
+        return float(check.points)
+
+    return tuple(replace(check, max_score=score_of(check)) for check in checks)
 
 
 def _literal(value: Any) -> str:

@@ -13,7 +13,7 @@ import types
 from typing import Any
 
 from grader.judge.problem import AUTHORS_MODULE
-from grader.judge.trial import opened, stored
+from grader.judge.plain import packed, unpacked
 from grader.runtime.wire.peer import library_place
 from grader.values.packing import Unsendable
 
@@ -34,7 +34,7 @@ def ship(value: Any, within: tuple[object, ...] = ()) -> Shipped:
     if place := library_place(value) or _importable(value):
         return ["library", *place]
     try:
-        return ["data", stored(value)]
+        return ["data", packed(value)]
     except Unsendable:
         if isinstance(value, dict):
             return ["dict", [[ship(k, within), ship(v, within)] for k, v in value.items()]]
@@ -49,8 +49,8 @@ def rebuild(shipped: Shipped) -> Any:
             return importlib.import_module(name)
         case ["library", module, name]:
             return getattr(importlib.import_module(module), name)
-        case ["data", packed]:
-            return opened(packed, symbolic=True)
+        case ["data", data]:
+            return unpacked(data, symbolic=True)
         case ["list", items]:
             return [rebuild(item) for item in items]
         case ["dict", pairs]:

@@ -1,43 +1,43 @@
-"""A suite is all that is needed to judge one problem: its trials, and the known mistakes."""
+"""A suite is all that is needed to judge one problem: its prepared checks, and known mistakes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from grader.judge.trial import Finding, Fingerprint, Observed, Trial
+from grader.judge.checks.base import Check, Finding, Observed
+from grader.judge.fingerprint import Fingerprint
+from grader.judge.problem import Label
 from grader.limits import Limits
 from grader.runtime.wire.messages import Kind
 
-Findings = dict[str, Finding]  # By the name of the trial.
+Findings = dict[str, Finding]  # By the name of the check.
 WRONG = ("failed", "error")
 _REMEMBERED = 64
 _REMEMBERED_BYTES = 2**16
 
 
 class Mistake(Struct, frozen=True, array_like=True):
-    """How a file in `wrong/` behaves, on every trial of the answers that it gets wrong."""
+    """How a file in `wrong/` behaves, on every check of the answers that it gets wrong."""
 
     hint: str
-    seals: dict[str, Fingerprint]
+    fingerprints: dict[str, Fingerprint]  # By the name of the check.
 
     @classmethod
-    def of(cls, hint: str, trials: Sequence[Trial], found: Findings, rounds: int) -> "Mistake":
-        spoiled = {
-            a for trial in trials if found[trial.name].status in WRONG for a in trial.answers
-        }
-        seals = {
-            trial.name: Fingerprint.of(
-                finding, trial.name, 1 if finding.position is None else rounds
-            )
-            for trial in trials
-            if spoiled & set(trial.answers)
-            and (finding := found[trial.name]).status != "needs-review"
-        }
-        return cls(hint, seals)
+    def of(cls, hint: str, checks: Sequence[Check], found: Findings, rounds: int) -> "Mistake":
+        wrong = {a for check in checks if found[check.name].status in WRONG for a in check.answers}
+        fingerprints = {}
+        for check in checks:
+            finding = found[check.name]
+            if wrong.intersection(check.answers) and finding.status != "needs-review":
+                # Only a single number could be found from its hash by guessing.
+                effort = 1 if finding.position is None else rounds
+                fingerprints[check.name] = Fingerprint.of(finding, check.name, effort)
+        return cls(hint, fingerprints)
 
     def fits(self, found: Findings) -> bool:
-        return bool(self.seals) and all(seal.fits(found[name]) for name, seal in self.seals.items())
+        prints = self.fingerprints.items()
+        return bool(prints) and all(each.fits(found[name]) for name, each in prints)
 
 
 def hints_of(mistakes: Sequence[Mistake]) -> tuple[str, ...]:
@@ -48,36 +48,34 @@ def hints_of(mistakes: Sequence[Mistake]) -> tuple[str, ...]:
 class Suite:
     id: str
     title: str
-    trials: tuple[Trial, ...]
+    checks: tuple[Check, ...]
     kinds: dict[str, Kind]
     limits: Limits
     seed: int  # For whatever the student's code leaves to chance.
     mistakes: Callable[[], Sequence[Mistake]] = tuple
-    fault: str = ""
+    fault: str = ""  # What is wrong with the author's files, if the checks could not be prepared.
+    label: Label | None = None  # Names the author's files in errors.
     _assessed: dict[tuple[str, Observed], Finding] = field(default_factory=dict, init=False)
 
-    def assess(self, trial: Trial, observed: Observed) -> Finding:
-        """Many students return the very same bytes, so recent verdicts are remembered."""
-        finding = self._assessed.pop((trial.name, observed), None) or trial.assess(observed)
+    def assess(self, check: Check, observed: Observed) -> Finding:
+        """Many students return the very same bytes, so recent findings are remembered."""
+        finding = self._assessed.pop((check.name, observed), None) or check.assess(observed)
         size = sum(len(result) if isinstance(result, bytes) else 500 for result in observed.results)
         if size < _REMEMBERED_BYTES:
-            self._assessed[trial.name, observed] = finding
+            self._assessed[check.name, observed] = finding
             if len(self._assessed) > _REMEMBERED:
                 del self._assessed[next(iter(self._assessed))]
         return finding
 
-    def named(self, found: Findings) -> list[Mistake]:
+    def mistakes_in(self, found: Findings) -> list[Mistake]:
         """A wrong hint is worse than none, so two mistakes that fit one answer cancel out."""
         if not any(finding.status in WRONG and finding.behaviour for finding in found.values()):
             return []
         fitting = [mistake for mistake in self.mistakes() if mistake.fits(found)]
+        return [each for each in fitting if not any(_rivals(other, each) for other in fitting)]
 
-        def rivalled(mistake: Mistake) -> bool:
-            return any(
-                other.hint != mistake.hint
-                and other.seals.keys() & mistake.seals.keys()
-                and not other.seals.keys() < mistake.seals.keys()
-                for other in fitting
-            )
 
-        return [mistake for mistake in fitting if not rivalled(mistake)]
+def _rivals(other: Mistake, mistake: Mistake) -> bool:
+    """Whether the other mistake explains the same checks, and not just fewer of them."""
+    theirs, ours = other.fingerprints.keys(), mistake.fingerprints.keys()
+    return other.hint != mistake.hint and bool(theirs & ours) and not theirs < ours

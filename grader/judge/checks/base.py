@@ -1,0 +1,191 @@
+"""What every kind of check has in common."""
+
+import inspect
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Protocol, Self, TypeVar
+
+import numpy as np
+from msgspec import Struct
+
+from grader.details import Detail, Message
+from grader.results import Status
+from grader.runtime.wire.messages import Kind, Raised
+from grader.runtime.wire.peer import JudgePeer
+
+Function = Callable[..., Any]
+Found = TypeVar("Found")
+
+LARGEST_SIZE = 6
+
+
+class AuthorCode:
+    """A function or other live value from `checks.py`. The self-check rebuilds it from source."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class Observed(Struct, frozen=True):
+    """What an answer did, as plain data."""
+
+    results: tuple[bytes | Raised, ...] = ()
+    complaints: tuple[str | Raised, ...] = ()  # What the check noticed while it was observing.
+
+
+class Finding(Struct, frozen=True):
+    """What one check found in one answer."""
+
+    status: Status
+    details: tuple[Detail, ...] = ()
+    raised: Raised | None = None  # Scoring adds the line of the notebook that raised it.
+    size: float = math.inf  # Of the failing input, so that only the smallest is shown.
+    behaviour: str = ""  # A digest that is equal for answers that fail alike.
+    position: float | None = None  # Of a single number, in units of its tolerance.
+    written: str = ""  # An answer in words, for the instructor to mark.
+    fault: str = ""  # What is wrong with the check itself.
+
+    @classmethod
+    def saying(cls, status: Status, text: str, **fields: Any) -> "Finding":
+        return cls(status, (Message(text),), **fields)
+
+    @classmethod
+    def of_error(cls, raised: Raised, *context: Detail, size: float = math.inf) -> "Finding":
+        if raised.kind == "NotImplementedError":
+            return cls("unanswered", raised=raised)
+        return cls("error", context, raised, size)
+
+
+PASSED = Finding("passed", behaviour="passed")
+
+
+class SolutionFails(Exception):
+    """The solution does not pass one of its own checks, or gives it nothing to compare."""
+
+
+class Solution(Protocol):
+    """The running solution, from which a check learns what to expect."""
+
+    @property
+    def rng(self) -> np.random.Generator: ...
+    @property
+    def kinds(self) -> Mapping[str, Kind]: ...
+    @property
+    def parameters(self) -> Mapping[str, tuple[str, ...]]: ...
+    @property
+    def variant(self) -> Mapping[str, Any]: ...
+    def step(self, use: Callable[[JudgePeer], Found]) -> Found: ...
+
+
+class Check(Struct, frozen=True, kw_only=True, tag=True):
+    """One check of a problem.
+
+    `checks.py` declares it. `prepare` draws its cases and runs the solution, once for a class.
+    For each student, `observe` uses the answer and `assess` judges what was observed.
+    """
+
+    name: str
+    about: str  # The sentence that the student reads.
+    answers: tuple[str, ...]
+    points: float | None  # As stated. With None, it shares its answers' points with other checks.
+    practice: bool = True  # Whether the self-check may run it.
+    max_score: float = 0.0  # Its points, or its part of the shared ones.
+
+    # Whether a right answer ends as `needs-review`, because this judge cannot decide it.
+    undecidable: ClassVar[bool] = False
+    # Whether an instructor marks it, by its `rubric`.
+    marked_by_hand: ClassVar[bool] = False
+
+    def answer_kind(self) -> Kind:
+        """What its answer is, unless the stub makes it a function."""
+        return "value"
+
+    def rules(self) -> list[str]:
+        """What the student's notebook says of it, below the prompt."""
+        return []
+
+    def stated_tolerance(self) -> tuple[float, float] | None:
+        """Its relative and absolute tolerance. The notebook states an answer's tightest."""
+        return None
+
+    def prepare(self, solution: Solution) -> Self:
+        """This check, ready to judge. It may raise SolutionFails."""
+        return self.expecting(solution.step(self.observe))
+
+    def expecting(self, observed: Observed) -> Self:
+        """This check, expecting what the solution was observed to do."""
+        return self
+
+    def observe(self, peer: JudgePeer) -> Observed:
+        """Reads the answer's value, unless the kind of check does more."""
+        return Observed(tuple(peer.operate_each(self.answers[0], "read", [peer.pack([None])])))
+
+    def assess(self, observed: Observed) -> Finding:
+        raise NotImplementedError
+
+    def illustrate(self, peer: JudgePeer, finding: Finding) -> tuple[Detail, ...]:
+        """Further details of a failure, for which the answer must be used again."""
+        return ()
+
+    def working_on(self, progress: int) -> tuple[Detail, ...]:
+        """What the answer was doing when it was stopped."""
+        return ()
+
+    def forfeits(self, other: "Check") -> bool:
+        """Whether failing this check costs the points of the other one too."""
+        return self.points is None and other.points is None and self.answers == other.answers
+
+    def marking_rubric(self) -> tuple[tuple[str, float], ...]:
+        return ()
+
+    def for_practice(self, graded: Self) -> "Check":
+        """What may ship to students, given the check that will grade them."""
+        return self
+
+    def for_grading_only(self) -> "GradingOnly":
+        return GradingOnly(**{name: getattr(self, name) for name in Check.__struct_fields__})
+
+    def secret_number(self) -> tuple[float, float] | None:
+        """The number that is the answer, with its relative tolerance. No handout may state it."""
+        return None
+
+    def read_text(self, text: str) -> object:
+        """The value that an answer stands for when it is typed as text."""
+        return text
+
+
+class GradingOnly(Check, frozen=True):
+    """Stands, in a self-check, for a check that cannot ship without giving the answer away."""
+
+    undecidable: ClassVar[bool] = True
+
+    def observe(self, peer: JudgePeer) -> Observed:
+        return Observed()
+
+    def assess(self, observed: Observed) -> Finding:
+        return Finding.saying("needs-review", f"Checked only for your grade: {self.about}")
+
+
+class Declarations(Protocol):
+    """The `problem` of `checks.py`, as a kind's `declare` function sees it."""
+
+    checks: list[Check]
+
+
+def docstring_of(function: Function) -> str:
+    if not (about := inspect.getdoc(function)):
+        raise ValueError(f"give {function.__name__} a docstring: the sentence that students read")
+    return " ".join(about.split())
+
+
+def size_at(index: int, count: int) -> int:
+    """Sizes run from 1 to LARGEST_SIZE. A single run gets the largest."""
+    return math.ceil((index + 1) * LARGEST_SIZE / count)
+
+
+def value_read(observed: Observed) -> bytes:
+    """The packed value of the solution's answer, from `Check.observe`."""
+    (result,) = observed.results
+    if isinstance(result, Raised):
+        raise SolutionFails(f"reading it raised {result.kind}: {result.message}")
+    return result
