@@ -11,10 +11,12 @@ import numpy as np
 
 from benchmarks.classes import Answers
 from grader.courses.native.course import Course
-from grader.judge.cases import CasesTrial
-from grader.judge.constants import FormulaTrial, ValueTrial
-from grader.judge.suite import Key
-from grader.judge.trial import Opaque, Trial, opened
+from grader.judge.checks.base import Check
+from grader.judge.checks.cases import CasesCheck
+from grader.judge.checks.formula import FormulaCheck
+from grader.judge.checks.value import ValueCheck
+from grader.judge.plain import Opaque, unpacked
+from grader.judge.suite import Suite
 from grader.notebook.markers import DEFAULT_VARIANT
 from grader.notebook.write import NewCell, notebook_bytes
 from grader.values.arrays import leaves
@@ -33,10 +35,14 @@ def same(a, b, rtol):
 
 
 def write_course(
-    root: Path, course: Course, keys: list[Key], students: Iterable[tuple[str, Answers]], extra: str
+    root: Path,
+    course: Course,
+    suites: list[Suite],
+    students: Iterable[tuple[str, Answers]],
+    extra: str,
 ) -> None:
-    tests = {key.id: list(filter(None, map(_test, key.trials))) for key in keys}
-    solutions = {key.id: course.problem(key.id).text("solution.py") for key in keys}
+    tests = {suite.id: list(filter(None, map(_test, suite.checks))) for suite in suites}
+    solutions = {suite.id: course.problem(suite.id).text("solution.py") for suite in suites}
     folders = [("source", solutions), *((f"submitted/{who}", own) for who, own in students)]
     for folder, answers in folders:
         path = root / folder / NAME / "problems.ipynb"
@@ -65,18 +71,18 @@ def _cells(
         yield NewCell("extra", "code", extra)
 
 
-def _test(trial: Trial) -> str:
-    answer = trial.answers[0]
-    if isinstance(trial, CasesTrial) and not trial.through:
-        pairs = [(opened(case.call)[:-1], opened(case.expected)) for case in trial.cases]
+def _test(check: Check) -> str:
+    answer = check.answers[0]
+    if isinstance(check, CasesCheck) and not check.through:
+        pairs = [(unpacked(case.call)[:-1], unpacked(case.expected)) for case in check.cases]
         plain = [pair for pair in pairs if not any(isinstance(x, Opaque) for x in leaves(pair))]
-        check = f"assert same({answer}(*arguments), expected, {trial.tolerance.rtol})"
+        check = f"assert same({answer}(*arguments), expected, {check.tolerance.rtol})"
         return f"for arguments, expected in {_literal(plain)}:\n    {check}" if plain else ""
-    if isinstance(trial, ValueTrial) and trial.single and trial.expected:
-        expected = _literal(opened(trial.expected))
-        return f"assert same(float({answer}), {expected}, {trial.tolerance.rtol})"
-    if isinstance(trial, FormulaTrial) and trial.expected:
-        formula = opened(trial.expected, symbolic=True)
+    if isinstance(check, ValueCheck) and check.single and check.expected:
+        expected = _literal(unpacked(check.expected))
+        return f"assert same(float({answer}), {expected}, {check.tolerance.rtol})"
+    if isinstance(check, FormulaCheck) and check.expected:
+        formula = unpacked(check.expected, symbolic=True)
         if isinstance(formula, Expression) and formula.head != "Matrix":
             expected = json.dumps(str(to_sympy(formula)))
             return f"assert sp.simplify(sp.sympify(str({answer})) - sp.sympify({expected})) == 0"

@@ -1,7 +1,8 @@
 """Exercises in Jupyter notebooks, graded right, confined and fast.
 
 Authors use `Problem`, `close` and `equivalent`. A student's notebook uses `setup`, `check` and
-`explore`. Each loads on first use, so that the command line starts at once.
+`explore`, and an exported nbgrader course uses `nbgrader_score`. Each loads on first use, so that
+the command line starts at once.
 """
 
 import importlib
@@ -10,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.formulas import equivalent as equivalent
     from grader.judge.authoring import Problem as Problem
+    from grader.selfcheck.exported import nbgrader_score as nbgrader_score
     from grader.selfcheck.notebook import check as check
     from grader.selfcheck.notebook import explore as explore
     from grader.selfcheck.notebook import setup as setup
@@ -24,6 +26,7 @@ _HOMES = {
     "setup": "grader.selfcheck.notebook",
     "check": "grader.selfcheck.notebook",
     "explore": "grader.selfcheck.notebook",
+    "nbgrader_score": "grader.selfcheck.exported",
 }
 
 

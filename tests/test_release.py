@@ -86,7 +86,7 @@ def test_the_release_holds_no_secret_even_unpacked(built):
     graded = [assignment.suite(id_, "default", False, starter) for id_ in FOUR]
     starter.close()
     for secret, shipped in zip(graded, practice.decode(encoded)[0], strict=True):
-        for ours, theirs in zip(secret.trials, shipped.trials, strict=True):
+        for ours, theirs in zip(secret.checks, shipped.checks, strict=True):
             calls = [{case.call for case in getattr(t, "cases", ())} for t in (ours, theirs)]
             assert not calls[0] & calls[1]
             assert getattr(theirs, "expected", None) is None

@@ -14,7 +14,6 @@ from grader.courses.native.build import Builder
 from grader.courses.native.course import Course
 from grader.courses.nbgrader.config import CONFIG
 from grader.judge import practice, shipping
-from grader.judge.constants import WrittenTrial
 from grader.judge.problem import BrokenProblem, ProblemFolder
 from grader.judge.suite import Suite
 from grader.notebook.markers import DEFAULT_VARIANT
@@ -27,28 +26,7 @@ c.ExecutePreprocessor.timeout = {seconds}
 _TEST = """\
 # Hidden tests of {id} run here, on other cases than the check above.
 ### BEGIN HIDDEN TESTS
-def _score():
-    import contextlib, io
-    from grader.judge.practice import decode
-    from grader.selfcheck.kernel import Kernel
-    from grader.feedback.model import Reader, problem_feedback
-    from grader.feedback.text import problem_text
-
-    suites, _ = decode("{suite}")
-    with contextlib.redirect_stderr(io.StringIO()):  # nbgrader would give 0 for it.
-        result = Kernel(get_ipython(), suites).judge(suites[0])
-    print(problem_text(problem_feedback("{id}", result, Reader.SELF_CHECK)))
-    if result.score is None:
-        raise RuntimeError(result.fault)
-
-    class Score:  # nbgrader reads the text, which display settings could round.
-        def __repr__(self):
-            return repr(min(result.score, {points!r}))
-
-    return Score()
-
-
-_score()
+__import__("grader").nbgrader_score("{suite}")
 ### END HIDDEN TESTS"""
 
 
@@ -108,24 +86,23 @@ def _with_solution(problem: ProblemFolder) -> str:
 def _graded_cells(suite: Suite) -> Iterator[NewCell]:
     if suite.fault:
         raise BrokenProblem(suite.fault)
-    written = [trial for trial in suite.trials if isinstance(trial, WrittenTrial)]
-    automatic = tuple(trial for trial in suite.trials if not isinstance(trial, WrittenTrial))
+    written = [check for check in suite.checks if check.marked_by_hand]
+    automatic = tuple(check for check in suite.checks if not check.marked_by_hand)
     id_ = _grade_id(suite.id)
     if automatic:
-        worth = float(round(sum(trial.share for trial in automatic), 9))
+        worth = float(round(sum(check.max_score for check in automatic), 9))
         try:
-            encoded = practice.encode([replace(suite, trials=automatic)], {})
+            encoded = practice.encode([replace(suite, checks=automatic)], {})
         except shipping.Unshippable as error:
             raise BrokenProblem(
                 f"problems/{suite.id}/checks.py cannot run inside a notebook: {error}."
             ) from None
-        test = NewCell(
-            f"{id_}-test", "code", _TEST.format(id=suite.id, suite=encoded, points=worth)
-        )
+        test = NewCell(f"{id_}-test", "code", _TEST.format(id=suite.id, suite=encoded))
         yield _marked(test, id_, grade=True, locked=True, points=worth)
-    for number, trial in enumerate(written, 1):
-        rubric = "".join(f"* {line} ({share:g})\n" for line, share in trial.rubric)
-        scheme = f"\n\n=== BEGIN MARK SCHEME ===\n{rubric}=== END MARK SCHEME ===" * bool(rubric)
-        text = f"`{trial.answers[0]}`, in the cell above, is marked by hand.{scheme}"
+    for number, check in enumerate(written, 1):
+        rubric = "".join(f"* {line} ({share:g})\n" for line, share in check.marking_rubric())
+        text = f"`{check.answers[0]}`, in the cell above, is marked by hand."
+        if rubric:
+            text += f"\n\n=== BEGIN MARK SCHEME ===\n{rubric}=== END MARK SCHEME ==="
         task = NewCell(f"{id_}-written-{number}", "markdown", text)
-        yield _marked(task, task.id, task=True, locked=True, points=trial.share)
+        yield _marked(task, task.id, task=True, locked=True, points=check.max_score)

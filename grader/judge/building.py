@@ -168,7 +168,9 @@ class SuiteBuilder:
         problem = self.problem
         seed = number_from(self.seed, problem.id, draw, "chance") % 2**32
         kinds = dict(problem.kinds)
-        return Suite(problem.id, problem.title, checks, kinds, self.limits, seed, label=problem.label)
+        return Suite(
+            problem.id, problem.title, checks, kinds, self.limits, seed, label=problem.label
+        )
 
     def _prepared_suite(self, draw: str, session: Session) -> Suite:
         suite = self._suite(self.problem.checks, draw)

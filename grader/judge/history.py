@@ -11,6 +11,8 @@ from grader.details import Detail, Error, Message
 from grader.judge.checks.base import Finding
 from grader.notebook.read import Cell
 from grader.notebook.source import mentions_definition
+from grader.notes import Note
+from grader.notes.notebook import cell_stopped, missing_library, taken_from_above
 from grader.runtime.session.session import CellRun
 from grader.runtime.student.answers import PLACEHOLDER
 from grader.runtime.wire.messages import Kind, Raised
@@ -30,7 +32,7 @@ class CellHistory:
     def __init__(self) -> None:
         self.sources: dict[int, str] = {}
         self.defined_in: dict[str, int] = {}
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
         self.peak_cpu = 0.0
         self._ignored: dict[str, tuple[int, str]] = {}
         self._failed: dict[int, CellRun] = {}
@@ -42,17 +44,14 @@ class CellHistory:
         for name, became in run.ignored.items():
             self._ignored[name] = cell.number, became
             if became == PLACEHOLDER and name in self.defined_in and name not in run.defined:
-                where = f"cell {self.defined_in[name]}, above the blank in cell {cell.number}"
-                self.notes.append(f"`{name}` was taken from {where}")
+                self.notes.append(taken_from_above(name, self.defined_in[name], cell.number))
         self.defined_in.update(dict.fromkeys(run.defined, cell.number))
         if not run.finished:
             self._failed[cell.number] = run
         if run.accident:
-            self.notes.append(f"cell {cell.number} {run.accident.summary}")
+            self.notes.append(cell_stopped(cell.number, run.accident.summary))
         elif run.error and run.error.kind == "ModuleNotFoundError":
-            self.notes.append(
-                f"cell {cell.number} imports {run.error.missing!r}, not installed here"
-            )
+            self.notes.append(missing_library(cell.number, run.error.missing))
 
     def code_of(self, answers: Collection[str]) -> str:
         """The cells that define these answers, and those of the helpers that they name."""

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import functools
 import hashlib
 import linecache
 import traceback
@@ -88,7 +87,7 @@ class ProblemFolder:
         return _tree(self.text(name), name, self.label)
 
     def definitions(self, name: str) -> dict[str, ast.stmt]:
-        return _definitions(self.text(name), name, self.label)
+        return bound_names(self.tree(name))
 
     def hint(self, name: str) -> str:
         return " ".join((ast.get_docstring(self.tree(name)) or "").split())
@@ -158,7 +157,7 @@ def build_problem(
             raise BrokenProblem(f"{label(name)} is missing. Add it: `grader new` shows its form.")
     path = (folder or Path("problems", problem_id)) / "checks.py"
     problem = _declared(files["checks.py"], path, shared, label)
-    stub = _definitions(decode(files["stub.py"]), "stub.py", label)
+    stub = bound_names(_tree(decode(files["stub.py"]), "stub.py", label))
     try:
         checks = _with_scores(problem.checks, problem.points)
         msgspec.convert(problem.limits, Limits)
@@ -199,11 +198,6 @@ def _tree(source: str, name: str, label: Label) -> ast.Module:
         return ast.parse(source)
     except SyntaxError as error:
         raise BrokenProblem(f"{label(name, error.lineno)}: {error.msg}. Fix the syntax.") from None
-
-
-@functools.lru_cache(maxsize=512)
-def _definitions(source: str, name: str, label: Label) -> dict[str, ast.stmt]:
-    return bound_names(_tree(source, name, label))
 
 
 def _declared(source: bytes, path: Path, shared: Mapping[str, bytes], label: Label) -> Problem:

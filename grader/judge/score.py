@@ -31,6 +31,7 @@ def score(suite: Suite, found: Findings, history: CellHistory) -> ProblemResult:
         finding = found[check.name]
         earns = finding.status == "passed" and not any(other.forfeits(check) for other in failed)
         is_explained = explained.get(check.answers) is check
+        is_shown = is_explained or finding.status in _NOT_FAILED
         unnamed = ""
         if is_explained and not any(check.name in each.fingerprints for each in mistakes):
             unnamed = _behaviour((c for c in failed if c.answers == check.answers), found)
@@ -40,7 +41,7 @@ def score(suite: Suite, found: Findings, history: CellHistory) -> ProblemResult:
             status=finding.status,
             score=check.max_score if earns else 0.0,
             max_score=check.max_score,
-            details=_details(finding, history) if is_explained or finding.status in _NOT_FAILED else (),
+            details=_details(finding, history) if is_shown else (),
             written=finding.written,
             rubric=check.marking_rubric(),
             unnamed=unnamed,

@@ -12,8 +12,8 @@ import sys
 import types
 from typing import Any
 
-from grader.judge.problem import AUTHORS_MODULE
 from grader.judge.plain import packed, unpacked
+from grader.judge.problem import AUTHORS_MODULE
 from grader.runtime.wire.peer import library_place
 from grader.values.packing import Unsendable
 

@@ -9,11 +9,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from grader.judge.constants import FormulaTrial
-from grader.judge.examine import try_answers
 from grader.judge.history import CellHistory
 from grader.judge.score import score
 from grader.judge.suite import Suite
+from grader.judge.trying import try_answers
 from grader.limits import MB, Limits
 from grader.notebook.read import Cell
 from grader.results import ProblemResult
@@ -22,7 +21,6 @@ from grader.runtime.student.answers import Answers
 from grader.runtime.student.calls import Calls, describe
 from grader.runtime.wire.messages import ListNames, Message, Operate
 from grader.runtime.wire.peer import JudgePeer
-from grader.values.expressions import to_sympy
 
 Found = TypeVar("Found")
 
@@ -50,7 +48,7 @@ class Kernel:
     def judge(self, suite: Suite) -> ProblemResult:
         current = self._shell.history_manager.input_hist_raw
         self._notice(Cell(len(current) - 1, "code", current[-1]), None)
-        return score(suite, try_answers(suite, suite.trials, self, self._history), self._history)
+        return score(suite, try_answers(suite, suite.checks, self, self._history), self._history)
 
     def _notice(self, cell: Cell, error: BaseException | None) -> None:
         answers = self._answers
@@ -77,20 +75,15 @@ class Kernel:
     @contextlib.contextmanager
     def as_values(self) -> Iterator[None]:
         """For a picture: each formula or number that was typed as text stands as its value."""
-        from grader import formulas
-
         namespace = self._shell.user_ns
-        trials = (trial for suite in self.suites.values() for trial in suite.trials)
-        symbols = {t.answers[0]: t.symbols for t in trials if isinstance(t, FormulaTrial)}
+        checks = [check for suite in self.suites.values() for check in suite.checks]
         kinds = {name: kind for suite in self.suites.values() for name, kind in suite.kinds.items()}
         typed = {name: text for name in kinds if isinstance(text := namespace.get(name), str)}
         try:
-            for name, text in typed.items():
-                with contextlib.suppress(formulas.FormulaError):
-                    if kinds[name] == "number":
-                        namespace[name] = formulas.as_number(text)
-                    elif kinds[name] == "formula":
-                        namespace[name] = to_sympy(formulas.read(text, symbols.get(name)))
+            for check in checks:
+                name = check.answers[0]
+                if name in typed and isinstance(namespace[name], str):
+                    namespace[name] = check.read_text(typed[name], kinds[name])
             yield
         finally:
             namespace.update(typed)

@@ -41,7 +41,7 @@ def test_nbgrader_gives_the_right_marks(exported):
 
 def test_the_release_holds_no_solution_and_no_graded_case(exported):
     text = "\n".join(cell["source"] for cell in exported.released)
-    assert "decode(" not in text.replace("b64decode(", "") and "SOLUTION" not in text
+    assert "nbgrader_score" not in text and "SOLUTION" not in text
     for cell in exported.released:
         if cell["id"].endswith("-answer"):
             compile(cell["source"], "answer", "exec")

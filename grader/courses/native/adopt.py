@@ -45,7 +45,7 @@ class Adoption:
 def adopt(root: Path, grades: Grades, adoption: Adoption) -> tuple[Path, int]:
     """Returns the new file, and how many students its hint will reach."""
     course, group = Course(root), _group(grades, adoption)
-    path = course.problem(adoption.problem).folder / adoption.file
+    path = course.folder / course.problem(adoption.problem).id / adoption.file
     if not re.fullmatch(r"wrong/\w[\w-]*\.py", adoption.file):
         raise WrongCall(f"{adoption.name!r} is not a name. Use letters, digits and underscores.")
     if path.exists():
@@ -109,7 +109,7 @@ def _faithful_sources(
     if suite.fault:
         raise BrokenProblem(suite.fault)
     failed = {check.name for check in result.checks if check.unnamed.startswith(adoption.group)}
-    wrong = {name for trial in suite.trials if trial.name in failed for name in trial.answers}
+    wrong = {name for check in suite.checks if check.name in failed for name in check.answers}
     given = [course.prelude, problem.given(course.settings.seed, variant)]
     sources = [cell.source for cell in repair(cells, problem.kinds)[0]]
     # A later cell may reuse a name, so the notebook is also tried as it stood at the answer.
@@ -128,9 +128,9 @@ def _reproduces(builder: SuiteBuilder, suite: Suite, adoption: Adoption, source:
     checks = score(replace(suite, mistakes=tuple), found, history).checks
     if not any(check.unnamed.startswith(adoption.group) for check in checks):
         return False
-    new = Mistake.of(adoption.hint, suite.trials, found, 1)
+    new = Mistake.of(adoption.hint, suite.checks, found, 1)
     hinted = replace(suite, mistakes=lambda: [*suite.mistakes(), new])
-    if new not in hinted.named(found):
+    if new not in hinted.mistakes_in(found):
         raise GraderError(
             f"A file in problems/{suite.id}/wrong/ already behaves like this group. Grade again to "
             f"give its hint; if none is given, `grader validate {suite.id}` says why."

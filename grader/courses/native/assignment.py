@@ -116,6 +116,9 @@ class FolderAssignment(Assignment):
         suite = self._suites.pop((problem_id, variant, practice), None)
         if suite is None:
             builder = self.course.suite_builder(problem, launcher, variant)
+            # A raised time limit holds for the solution too. A lowered one is for students alone.
+            if self._limits[problem_id].cpu_seconds > builder.limits.cpu_seconds:
+                builder = replace(builder, limits=self._limits[problem_id])
             suite = practice_suite(builder) if practice else builder.suite(GRADED)
             suite = replace(suite, limits=self._limits[problem_id])
         self._suites[problem_id, variant, practice] = suite

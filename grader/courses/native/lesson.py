@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 
 from grader.courses.native.course import Course
 from grader.judge.problem import ProblemFolder, decode
+from grader.judge.rules import rules_of
 from grader.notebook import markers
 from grader.notebook.write import NewCell
 from grader.results import points
-from grader.values.compare import RTOL
 
 FIGURE = re.compile(r"(!\[[^\]]*\])\((figure[\w-]*\.py)\)")
 PROBLEMS_GO_HERE = "<!-- problems -->"
@@ -56,7 +56,10 @@ def prompt(problem: ProblemFolder, figures: Figures) -> str:
     text = FIGURE.sub(lambda m: f"{m[1]}({figures(problem, m[2])})", problem.text("prompt.md"))
     worth = f"{points(problem.max_score)} point{'s' * (problem.max_score != 1)}"
     heading = f"## {problem.id} {problem.title}\n\n*{problem.strand.capitalize()}, {worth}*"
-    return "\n\n".join(filter(None, [heading, text.strip(), _tolerances(problem)]))
+    parts = [heading, text.strip()]
+    if rules := rules_of(problem.checks):
+        parts.append(f"<small>{' '.join(rules)}</small>")
+    return "\n\n".join(filter(None, parts))
 
 
 def _problem_cells(
@@ -70,22 +73,3 @@ def _problem_cells(
     if "explore.py" in problem.files:
         picture = markers.explore_cell(problem.text("explore.py"))
         yield NewCell(f"{problem.id}-explore", "code", picture)
-
-
-def _tolerances(problem: ProblemFolder) -> str:
-    stated: dict[str, tuple[float, float]] = {}
-    for check in problem.checks:
-        this = getattr(check, "rtol", None) or 0.0, getattr(check, "atol", None) or 0.0
-        if any(this):
-            stated[check.answers[0]] = min(this, stated.get(check.answers[0], this))
-    groups: dict[tuple[float, float], list[str]] = {}
-    for answer, tolerance in stated.items():
-        if tolerance != (RTOL, 0):  # The opening states that one.
-            groups.setdefault(tolerance, []).append(f"`{answer}`")
-    clauses = [
-        " plus ".join([f"{rtol:g} relative"] * bool(rtol) + [f"{atol:g} absolute"] * bool(atol))
-        + f" for {', '.join(answers)}"
-        for (rtol, atol), answers in groups.items()
-    ]
-    text = re.sub(r"e-0(\d)", r"e-\1", "; ".join(clauses))
-    return text and f"<small>Tolerance: {text}.</small>"

@@ -1,4 +1,4 @@
-"""`@problem.check`: the author's asserts run in the judge, and reach the answers through handles."""
+"""`@problem.check`: asserts that run in the judge, and reach the answers through handles."""
 
 import inspect
 from collections.abc import Callable
@@ -121,7 +121,9 @@ class AssertsCheck(Check, frozen=True, kw_only=True):
         if isinstance(complaint, Raised):
             finding = Finding.of_error(complaint, Message(f"While checking: {self.about}"))
         else:
-            finding = Finding("failed", (Message(f"Not yet true: {self.about}"), Message(complaint)))
+            finding = Finding(
+                "failed", (Message(f"Not yet true: {self.about}"), Message(complaint))
+            )
         marks = [
             f"{result.kind} {result.message}".encode()
             if isinstance(result, Raised)

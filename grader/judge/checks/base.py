@@ -12,6 +12,7 @@ from grader.details import Detail, Message
 from grader.results import Status
 from grader.runtime.wire.messages import Kind, Raised
 from grader.runtime.wire.peer import JudgePeer
+from grader.values.expressions import to_sympy
 
 Function = Callable[..., Any]
 Found = TypeVar("Found")
@@ -149,9 +150,21 @@ class Check(Struct, frozen=True, kw_only=True, tag=True):
         """The number that is the answer, with its relative tolerance. No handout may state it."""
         return None
 
-    def read_text(self, text: str) -> object:
-        """The value that an answer stands for when it is typed as text."""
-        return text
+    def read_text(self, text: str, kind: Kind) -> object:
+        """The value that an answer of this kind stands for when it is typed as text."""
+        if kind not in ("number", "formula"):
+            return text
+        from grader import formulas
+
+        try:
+            if kind == "number":
+                return formulas.as_number(text)
+            return to_sympy(formulas.read(text, self.formula_symbols()))
+        except formulas.FormulaError:
+            return text
+
+    def formula_symbols(self) -> dict[str, Any] | None:
+        return None
 
 
 class GradingOnly(Check, frozen=True):

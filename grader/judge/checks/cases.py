@@ -250,8 +250,8 @@ def _mismatch(case: Case, returned: Any, expected: Any, difference: Difference) 
         key = next(key for key in expected if difference.path.startswith(f"[{key!r}]"))
         returned, expected = {key: returned[key]}, {key: expected[key]}
     remarks = filter(None, [diagnose(difference), _entry_behind(case, difference)])
-    details = (Call(case.text), Mismatch(show(returned), show(expected)), *map(Message, remarks))
-    return Finding("failed", details, size=case.size)
+    mismatch = Mismatch(show(returned), show(expected))
+    return Finding("failed", (Call(case.text), mismatch, *map(Message, remarks)), size=case.size)
 
 
 def _entry_behind(case: Case, difference: Difference) -> str:

@@ -25,7 +25,6 @@ from grader.judge.plain import unpacked
 from grader.runtime.wire.messages import Kind, Raised
 from grader.values import behaviour
 from grader.values.describe import show
-from grader.values.expressions import to_sympy
 
 if TYPE_CHECKING:
     from grader.formulas import Verdict
@@ -71,6 +70,9 @@ class FormulaCheck(Check, frozen=True, kw_only=True):
 
     def answer_kind(self) -> Kind:
         return "formula" if self.symbols else "number"
+
+    def formula_symbols(self) -> dict[str, Any]:
+        return self.symbols
 
     def stated_tolerance(self) -> tuple[float, float] | None:
         return (self.rtol, 0.0) if self.rtol else None
@@ -152,13 +154,3 @@ class FormulaCheck(Check, frozen=True, kw_only=True):
             return self.for_grading_only()
         samples = formulas.sample(self._reference(), self.symbols, self.seed)
         return replace(self, expected=None, samples=msgspec.msgpack.encode(samples), seed=0)
-
-    def read_text(self, text: str) -> object:
-        from grader import formulas
-
-        try:
-            if not self.symbols:
-                return formulas.as_number(text)
-            return to_sympy(formulas.read(text, self.symbols))
-        except formulas.FormulaError:
-            return text

@@ -1,6 +1,5 @@
 """`problem.number` and `problem.value`: an answer that is read once, and is the solution's."""
 
-import contextlib
 import math
 from typing import Any, Literal, Self
 
@@ -117,8 +116,10 @@ class ValueCheck(Check, frozen=True, kw_only=True):
         return replace(finding, details=(Message(text.rstrip()),))
 
     def _normalised(self, value: Any) -> Any:
+        if isinstance(value, str) and self.single:
+            return self.read_text(value, "number")
         if isinstance(value, str):
-            return self.read_text(value) if self.single else " ".join(value.split()).casefold()
+            return " ".join(value.split()).casefold()
         array = as_array(value)
         if self.form == "set" and array is not None and array.ndim == 1:
             members = set(array.tolist())
@@ -156,11 +157,3 @@ class ValueCheck(Check, frozen=True, kw_only=True):
         if not self.single or self.expected is None:
             return None
         return unpacked(self.expected), self.tolerance.rtol
-
-    def read_text(self, text: str) -> object:
-        if self.single:
-            from grader import formulas
-
-            with contextlib.suppress(formulas.FormulaError):
-                return formulas.as_number(text)
-        return text

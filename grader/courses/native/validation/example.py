@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.judge.building import SuiteBuilder
-from grader.judge.examine import prepared
+from grader.judge.trying import step
 from grader.runtime.wire.messages import Kind
 from grader.values.compare import close
 from grader.values.describe import show
@@ -43,9 +43,7 @@ def example_is_true(builder: SuiteBuilder) -> Iterator[str]:
                 yield f"{label}: the example `{code}` fails ({why}). Fix the example."
                 return
             if example.want:
-                value = session.step(
-                    lambda p: prepared(p).operate(_SHOWN, "read", []), builder.limits
-                )[0]
+                (value,) = step(session, lambda p: p.operate(_SHOWN, "read", []), builder.limits)
                 if not _agrees(value, example.want.strip()):
                     yield (
                         f"{label}: the example `{code}` shows {example.want.strip()}, but the "

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from grader.courses.native.course import PROBLEM_ID, Course
 from grader.courses.native.lesson import FIGURE
-from grader.judge.problem import REQUIRED, BrokenProblem, ProblemFolder, read_files, tree_of
+from grader.judge.problem import REQUIRED, BrokenProblem, ProblemFolder, read_files
 from grader.notebook.source import bound_names
 
 _OPTIONAL = ("given.py", "explore.py", "waivers.toml")
@@ -61,7 +61,7 @@ def has_its_parts(problem: ProblemFolder) -> Iterator[str]:
         yield f"{problem.label(name)} is never shown. Add `![what it shows]({name})` to prompt.md."
     for name in problem.files:
         if name.endswith(".py") and not name.startswith(("data/", "private/")):
-            tree_of(problem.label(name), problem.text(name))
+            problem.tree(name)
     for name in problem.answer_files("wrong"):
         if not problem.hint(name):
             yield f"{problem.label(name)} has no hint. Add a docstring that names the mistake."
@@ -78,7 +78,7 @@ def signatures_agree(problem: ProblemFolder) -> Iterator[str]:
 
 
 def _signatures(problem: ProblemFolder, file: str) -> dict[str, str]:
-    defined = bound_names(tree_of(problem.label(file), problem.text(file)))
+    defined = bound_names(problem.tree(file))
     for name, node in list(defined.items()):
         if isinstance(node, ast.ClassDef):
             defined |= {f"{name}.{getattr(part, 'name', '')}": part for part in node.body}

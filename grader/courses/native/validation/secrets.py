@@ -8,10 +8,8 @@ from grader.courses.native.course import Course
 from grader.courses.native.lesson import framing
 from grader.courses.native.validation.layout import Waivers
 from grader.judge import practice
-from grader.judge.constants import ValueTrial
 from grader.judge.problem import ProblemFolder, decode
 from grader.judge.suite import Suite
-from grader.judge.trial import opened
 
 _TELLING = 14  # Characters of code that will not stand in another text by chance.
 _NUMBER = re.compile(r"(?<![\w.])\d*\.?\d+(?:[eE][-+]?\d+)?(?![\w]|\.\d)")
@@ -46,7 +44,7 @@ def _for_students(course: Course, problem: ProblemFolder, shipped: Suite) -> dic
     ]
     texts = {problem.label(name): problem.text(name) for name in shown}
     texts |= {problem.label(name): problem.hint(name) for name in problem.answer_files("wrong")}
-    checks = [problem.title, *(t.about for t in shipped.trials), *practice.shipped_source(shipped)]
+    checks = [problem.title, *(c.about for c in shipped.checks), *practice.shipped_source(shipped)]
     texts[problem.label("checks.py")] = "\n".join(checks)
     texts["problems/prelude.py"] = decode(course.shared_files.get("prelude.py", b""))
     for name in course.assignments_with(problem.id):
@@ -107,15 +105,13 @@ def _length(forms: set[str]) -> int:
 
 
 def _numbers_in(text: str, graded: Suite) -> Iterator[tuple[str, str]]:
-    for trial in graded.trials:
-        if not isinstance(trial, ValueTrial) or not trial.single or trial.expected is None:
+    for check in graded.checks:
+        if (secret := check.secret_number()) is None:
             continue
-        value = abs(opened(trial.expected))
+        value, rtol = abs(secret[0]), secret[1]
         common = len(f"{value:.6g}".replace(".", "")) < 3  # Such as 2, 13 or 0.5.
         for line in text.split("\n"):
             numbers = map(float, _NUMBER.findall(line))
-            stated = any(
-                abs(number - value) <= max(trial.tolerance.rtol, 1e-4) * value for number in numbers
-            )
-            if stated and (not common or re.search(rf"{trial.name}`? *(=|is|,) *-?[\d.]", line)):
-                yield trial.name, f"the value of `{trial.name}`"
+            stated = any(abs(number - value) <= max(rtol, 1e-4) * value for number in numbers)
+            if stated and (not common or re.search(rf"{check.name}`? *(=|is|,) *-?[\d.]", line)):
+                yield check.name, f"the value of `{check.name}`"

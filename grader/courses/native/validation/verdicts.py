@@ -6,22 +6,19 @@ from dataclasses import replace
 from grader.feedback.model import Reader, problem_feedback
 from grader.feedback.text import problem_text
 from grader.judge.building import SuiteBuilder
-from grader.judge.constants import WrittenTrial
 from grader.judge.history import CellHistory
 from grader.judge.problem import BrokenProblem
 from grader.judge.score import score
 from grader.judge.suite import Findings, Mistake, Suite, hints_of
-from grader.judge.trial import Withheld
 
 HEADROOM = 4  # The reference may use this fraction of the time limit, as 1 / HEADROOM.
 
 
 def full_marks(suite: Suite, found: Findings) -> bool:
     """Apart from what only the instructor can mark."""
-    by_hand = WrittenTrial | Withheld
     return all(
-        found[trial.name].status == ("needs-review" if isinstance(trial, by_hand) else "passed")
-        for trial in suite.trials
+        found[check.name].status == ("needs-review" if check.undecidable else "passed")
+        for check in suite.checks
     )
 
 
@@ -81,11 +78,11 @@ def wrong_answers_fail(builder: SuiteBuilder, suites: Sequence[Suite]) -> Iterat
     complaints: dict[str, str] = {}
     for index, suite in enumerate(suites):
         known = {
-            n: Mistake.of(problem.hint(n), suite.trials, f[index], 1) for n, f in attempts.items()
+            n: Mistake.of(problem.hint(n), suite.checks, f[index], 1) for n, f in attempts.items()
         }
         hinted = replace(suite, mistakes=list(known.values()).copy)
         for name, found in attempts.items():
-            if hints_of(hinted.named(found[index])) != (known[name].hint,):
+            if hints_of(hinted.mistakes_in(found[index])) != (known[name].hint,):
                 twins = [n for n, other in known.items() if n != name and other.fits(found[index])]
                 complaints.setdefault(
                     name, _hint_fix(twins) + _where(builder, len(suites), len(suites))

@@ -1,0 +1,7 @@
+def doubled(xs):
+    raise NotImplementedError
+
+
+class Counter:
+    def advance(self):
+        raise NotImplementedError

@@ -1,0 +1,6 @@
+problem = Problem("A formula and values", points=4)
+problem.variant(lambda rng: {"z0": round(rng.uniform(1, 9), 3)})
+problem.formula("slope", {"z": "real"})
+problem.number("slope_there")
+problem.value("primes")
+problem.value("is_even", practice=False)

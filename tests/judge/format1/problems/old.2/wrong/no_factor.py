@@ -1,0 +1,3 @@
+"""The power comes down."""
+
+slope_there = z0**2

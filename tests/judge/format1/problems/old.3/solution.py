@@ -1,0 +1,2 @@
+pair = [3, 7]
+reason = "They are prime."
