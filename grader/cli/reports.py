@@ -22,7 +22,7 @@ def report(assignment: str, gradebook: Path | None) -> None:
     from grader.notes.wording import counted
     from grader.reports import writing as reports
 
-    root, grades = options.course_root(), options.open_grades(assignment, gradebook)
+    grades = options.open_grades(assignment, gradebook)
     write_feedback(grades)
     path, found = reports.write_class_report(grades, adoptable=options.course().has_problem_folders)
     click.echo(f"Wrote {options.shown(path)}")
@@ -73,7 +73,7 @@ def adopt(
     from grader.feedback.text import printable
     from grader.notes.wording import counted
 
-    root, grades = options.course_root(), options.open_grades(assignment, gradebook)
+    grades = options.open_grades(assignment, gradebook)
     adoption = Adoption(problem, group, name or f"mistake_{group}", hint, not no_sandbox)
     path, reached = run(root, grades, adoption)
     click.echo(printable(path.read_text(encoding="utf-8")))
