@@ -4,7 +4,6 @@ A check's result holds a few details, in the order in which they are read: the c
 tried, what came back, and a sentence on what is off.
 """
 
-from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -99,22 +98,3 @@ class Picture(_Detail, frozen=True):
 
 
 Detail = Message | Preformatted | Call | Mismatch | TableDiff | TextDiff | Error | Plot | Picture
-
-
-def as_text(details: Iterable[Detail]) -> str:
-    lines = []
-    for detail in details:
-        match detail:
-            case Message() | Preformatted():
-                lines.append(detail.text)
-            case Call():
-                lines.append(detail.source)
-            case Mismatch():
-                lines += [f"  {detail.label}  {detail.returned}", f"  expected  {detail.expected}"]
-            case Error():
-                lines.append(
-                    f"  {detail.message if detail.public_message else 'raised ' + detail.kind}"
-                )
-                if detail.source:
-                    lines.append(f"  cell {detail.cell}, line {detail.line}:  {detail.source}")
-    return "\n".join(lines)

@@ -6,8 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
-from grader.details import Detail, Error, as_text
-from grader.details import Plot as Plot
+from grader.details import Detail
 from grader.notes import Note, format1
 from grader.notes.notebook import wrong_variant as wrong_variant
 
@@ -61,20 +60,6 @@ class CheckResult(Struct, frozen=True, omit_defaults=True):
     rubric: tuple[tuple[str, float], ...] = ()
     unnamed: str = ""  # Equal where one answer goes wrong alike, and no hint explains it.
 
-    @property
-    def detail(self) -> str:
-        return as_text(each for each in self.details if not each.secret)
-
-    @property
-    def raised(self) -> str:
-        errors = [d for d in self.details if isinstance(d, Error) and not d.public_message]
-        lines = [f"  {error.message}" for error in errors if error.message]
-        return "\n".join(filter(None, [as_text(d for d in self.details if d.secret), *lines]))
-
-    @property
-    def plot(self) -> Plot | None:
-        return next((each for each in self.details if isinstance(each, Plot)), None)
-
 
 class ProblemResult(Struct, frozen=True, omit_defaults=True):
     title: str
@@ -99,19 +84,6 @@ class ProblemResult(Struct, frozen=True, omit_defaults=True):
         fault is the grader's, the next run judges the problem again.
         """
         return replace(self, status="needs-review", held=reason)
-
-    @property
-    def hint(self) -> str | None:
-        return " ".join(self.hints) or None
-
-    def feedback(self, *, reveal: bool) -> str:
-        """The text for the student. `reveal` adds what their code raised on graded cases."""
-        if self.fault:
-            return "The grader could not judge this problem. The fault is not yours."
-        lines = []
-        for check in self.checks:
-            lines += [check.detail, check.raised if reveal else ""]
-        return "\n".join(dict.fromkeys(line for line in lines if line))
 
 
 class Result(Struct, frozen=True, omit_defaults=True):

@@ -99,14 +99,16 @@ def links(
     if not users and not book.people():
         raise WrongCall("There is no roster. Give --roster, or set `roster` in course.toml.")
     if not users:
-        return click.echo("Every student has a link. Name one to replace theirs.")
+        click.echo("Every student has a link. Name one to replace theirs.")
+        return
     with book.writing():  # If the file cannot be written, the old links stay.
         rows = access.make_links(book, users, url)
         if output:
             write_table(output, access.HEADER, rows)
-    for line in [f"Wrote {output}"] if output else ("\t".join(row) for row in rows):
-        click.echo(printable(line))
-    return None
+    if output:
+        click.echo(f"Wrote {output}")
+    else:
+        click.echo(printable("\n".join("\t".join(row) for row in rows)))
 
 
 @click.command()

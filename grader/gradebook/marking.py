@@ -13,6 +13,7 @@ from grader.notes import Note
 from grader.results import CheckResult, points
 
 _PICTURE = re.compile(r"!\[|<img", re.I)
+_OFFERED_COMMENTS = 6
 _ROUNDING = 0.005  # Pages show two decimals, so full marks of 2/3 come back as 0.67.
 
 
@@ -84,6 +85,36 @@ class Queue:
     requests: list[tuple[Grade, appeals.Appeal]]
 
 
+@dataclass(frozen=True)
+class Sheet:
+    """The class's answers to one problem or check, as a marker goes through them."""
+
+    groups: list[list[Answer]]
+    index: int  # Of the group that is open.
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [answer for group in self.groups for answer in group]
+
+    @property
+    def waiting(self) -> int:
+        return sum(1 for answer in self.answers if answer.waiting)
+
+    @property
+    def usual_comments(self) -> list[str]:
+        comments = Counter(each.mark.comment for each in self.answers if each.mark)
+        return [comment for comment, _ in comments.most_common() if comment][:_OFFERED_COMMENTS]
+
+
+def sheet(
+    grades: Grades, part: str, check: str, *, grouped: bool, at: int | None, onward: bool
+) -> Sheet:
+    """It opens at the submission `at` or, with `onward`, at the next answer that waits."""
+    answers = _answers(grades, part, check)
+    groups = _alike(answers) if grouped else [[answer] for answer in answers]
+    return Sheet(groups, _position(groups, at, waiting=onward))
+
+
 def queue(grades: Grades, being_graded: set[int]) -> Queue:
     book = grades.book
     found = Queue(Counter(), [], [], [])
@@ -122,14 +153,14 @@ def answer_of(grades: Grades, grade: Grade, part: str, check: str) -> Answer | N
     return Answer(grade, problem, named) if named or check == WHOLE else None
 
 
-def answers(grades: Grades, part: str, check: str) -> list[Answer]:
+def _answers(grades: Grades, part: str, check: str) -> list[Answer]:
     """In the order of handing in, which says nothing of names."""
     every = map(grades.of, grades.book.students(grades.assignment))
     found = filter(None, (answer_of(grades, grade, part, check) for grade in every))
     return sorted(found, key=lambda answer: answer.submission)
 
 
-def alike(every: Iterable[Answer]) -> list[list[Answer]]:
+def _alike(every: Iterable[Answer]) -> list[list[Answer]]:
     """Groups answers that say the same or behave the same, and have the same marks so far.
 
     Right answers come last, and large groups before small ones.
@@ -141,7 +172,7 @@ def alike(every: Iterable[Answer]) -> list[list[Answer]]:
     return sorted(groups.values(), key=lambda group: (_is_right(group[0]), -len(group)))
 
 
-def position(groups: Sequence[Sequence[Answer]], submission: int | None, waiting: bool) -> int:
+def _position(groups: Sequence[Sequence[Answer]], submission: int | None, waiting: bool) -> int:
     """Which group holds this submission. With `waiting`, the first from there on that waits."""
     places = {each.submission: index for index, group in enumerate(groups) for each in group}
     start = places.get(submission or 0, 0)

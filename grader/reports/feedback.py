@@ -18,7 +18,6 @@ from grader.feedback.model import (
 )
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
 from grader.gradebook.marks import WHOLE
-from grader.notes import Note
 from grader.reports.pages import fragment
 from grader.results import Part, ProblemResult, Result
 
@@ -105,7 +104,3 @@ def problem_fragment(problem: ProblemFeedback) -> Markup:
 
 def feedback_fragment(feedback: GradeFeedback) -> Markup:
     return fragment("feedback.html", feedback=feedback)
-
-
-def own_flags(flags: Iterable[Note]) -> list[str]:
-    return [str(flag) for flag in flags if Reader.STUDENT.may_read(flag)]

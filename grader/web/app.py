@@ -95,7 +95,7 @@ def _protect(response: Response) -> Response:
 
 def _close_book(_: BaseException | None) -> None:
     if "book" in g:
-        g.book.sql.close()
+        g.book.close()
 
 
 def _error_page(error: HTTPException) -> ResponseReturnValue:

@@ -11,7 +11,7 @@ from grader.gradebook import release
 from grader.gradebook.book import Submission
 from grader.web.context import book, find_assignment, may_see, site, user
 from grader.web.notebook import shown_cells
-from grader.web.student import own_standing, own_submission
+from grader.web.student import own_submission, own_work
 
 pages = Blueprint("common", __name__)
 _PATIENCE = 0.1  # Seconds. A class that downloads at once must not take up every thread.
@@ -23,7 +23,7 @@ def home() -> ResponseReturnValue:
         each for each in site().service.catalogue.assignments.values() if may_see(each.name)
     ]
     if user().role == "student":
-        rows = [(each, own_standing(each)) for each in assignments]
+        rows = [(each, own_work(each)) for each in assignments]
         return render_template("student/home.html", rows=rows)
     overview = [
         (each, each.grades(book()), release.visibility(book(), each.name)) for each in assignments
@@ -34,7 +34,7 @@ def home() -> ResponseReturnValue:
 @pages.get("/a/<name>/handout")
 def handout(name: str) -> ResponseReturnValue:
     is_student = user().role == "student"
-    student = own_standing(find_assignment(name)).student if is_student else None
+    student = own_work(find_assignment(name)).student if is_student else None
     making = site().service.handouts.request(find_assignment(name), student)
     if not wait([making], _PATIENCE).done:
         text = "Your download starts by itself in a moment. You can then go back."
@@ -73,5 +73,5 @@ def file(name: str, number: int) -> ResponseReturnValue:
 
 def _readable(name: str, number: int) -> Submission:
     if user().role == "student":
-        return own_submission(own_standing(find_assignment(name)), number)
+        return own_submission(own_work(find_assignment(name)), number)
     return book().submission_to(find_assignment(name).name, number) or abort(404)

@@ -81,7 +81,7 @@ def uploads() -> list[tuple[str, FileStorage]]:
     return named
 
 
-def or_else(
+def if_refused(
     page: Callable[Arguments, ResponseReturnValue],
 ) -> Callable[[Callable[Arguments, ResponseReturnValue]], Callable[Arguments, ResponseReturnValue]]:
     """If the action is refused, `page` is shown again with the reason and all that was typed."""

@@ -14,7 +14,7 @@ from grader.grading.records import present_parts
 from grader.reports import export as exporting
 from grader.reports.caveats import caveats
 from grader.reports.writing import write_feedback
-from grader.web.context import book, field, find_assignment, or_else, site, user
+from grader.web.context import book, field, find_assignment, if_refused, site, user
 from grader.web.transfers import data_address, saved_uploads, scratch
 
 pages = Blueprint("manage", __name__, url_prefix="/staff/<name>")
@@ -23,17 +23,17 @@ _SHOWN_CHANGES = 100
 
 @pages.get("/manage")
 def overview(name: str) -> ResponseReturnValue:
-    this = find_assignment(name)
-    grades = this.grades(book())
+    assignment = find_assignment(name)
+    grades = assignment.grades(book())
     changes = reversed(book().history(name)[-_SHOWN_CHANGES:])
     return render_template(
         "staff/manage.html",
-        assignment=this,
+        assignment=assignment,
         grades=grades,
         visibility=release.visibility(book(), name),
-        caveats=caveats(grades, this.parts),
+        caveats=caveats(grades, assignment.parts),
         grading=backlog.awaiting_grades(book(), name),
-        outdated=len(site().service.outdated(book(), this)),
+        outdated=len(site().service.outdated(book(), assignment)),
         people=extensions.candidates(grades),
         granted=marks.extensions(book(), name),
         changes=[(dt.datetime.fromisoformat(at), *rest) for at, *rest in changes],
@@ -48,7 +48,7 @@ def show(name: str) -> ResponseReturnValue:
 
 
 @pages.post("/released")
-@or_else(overview)
+@if_refused(overview)
 def release_grades(name: str) -> ResponseReturnValue:
     released = field("released") == "yes"
     if released:
@@ -58,7 +58,7 @@ def release_grades(name: str) -> ResponseReturnValue:
 
 
 @pages.post("/extensions")
-@or_else(overview)
+@if_refused(overview)
 def extend(name: str) -> ResponseReturnValue:
     extensions.grant(
         find_assignment(name).grades(book()), field("student"), field("until"), user().id
@@ -73,7 +73,7 @@ def cancel_extension(name: str) -> ResponseReturnValue:
 
 
 @pages.post("/uploads")
-@or_else(overview)
+@if_refused(overview)
 def upload(name: str) -> ResponseReturnValue:
     with scratch() as folder:
         count = site().service.take_in(
@@ -100,7 +100,7 @@ def export(name: str, ending: str) -> ResponseReturnValue:
 
 
 @pages.post("/feedback")
-@or_else(overview)
+@if_refused(overview)
 def feedback(name: str) -> ResponseReturnValue:
     written = write_feedback(_settled_grades(name))
     if not written.packed:
@@ -109,7 +109,7 @@ def feedback(name: str) -> ResponseReturnValue:
 
 
 @pages.post("/fill")
-@or_else(overview)
+@if_refused(overview)
 def fill(name: str) -> ResponseReturnValue:
     with scratch() as folder:
         into = saved_uploads(folder)[0]

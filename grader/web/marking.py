@@ -1,7 +1,5 @@
 """Marks one problem, or one check of it, across the class: a group of alike answers at a time."""
 
-from collections import Counter
-
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
@@ -12,42 +10,35 @@ from grader.gradebook import marking
 from grader.gradebook.marking import Answer, Decision
 from grader.gradebook.marks import WHOLE
 from grader.reports.feedback import graded_problem, problem_fragment
-from grader.web.context import book, field, find_assignment, or_else, user
+from grader.web.context import book, field, find_assignment, if_refused, user
 
 pages = Blueprint("marking", __name__, url_prefix="/staff/<name>/mark")
-_OFFERED_COMMENTS = 6
 
 
 @pages.get("")
 def sheet(name: str) -> ResponseReturnValue:
-    this = find_assignment(name)
-    grades = this.grades(book())
+    assignment = find_assignment(name)
+    grades = assignment.grades(book())
     wanted, check = request.args.get("part"), request.args.get("check", WHOLE)
     part = next((each for each in grades.parts if each.id == wanted), None) or abort(404)
-    answers = marking.answers(grades, part.id, check)
-    groups = [[each] for each in answers] if "apart" in request.args else marking.alike(answers)
     at = request.args.get("at", type=int)
-    index = marking.position(groups, at, waiting=at is None or "onward" in request.args)
-    comments = Counter(each.mark.comment for each in answers if each.mark and each.mark.comment)
+    grouped, onward = "apart" not in request.args, at is None or "onward" in request.args
+    found = marking.sheet(grades, part.id, check, grouped=grouped, at=at, onward=onward)
     # Work that was handed in after the page was opened must not get a mark unseen.
     ticked = {ticket.partition(":")[0] for ticket in request.form.getlist("ticket")}
     return render_template(
         "staff/mark.html",
-        assignment=this,
+        assignment=assignment,
         part=part,
         check=check,
-        groups=groups,
-        index=index,
+        sheet=found,
         ticked=ticked,
-        total=len(answers),
-        waiting=sum(each.waiting for each in answers),
-        feedback=answer_fragment(groups[index][0]) if groups else "",
-        comments=[comment for comment, _ in comments.most_common(_OFFERED_COMMENTS)],
+        feedback=answer_fragment(found.groups[found.index][0]) if found.groups else "",
     )
 
 
 @pages.post("")
-@or_else(sheet)
+@if_refused(sheet)
 def save(name: str) -> ResponseReturnValue:
     part, check = request.args.get("part", ""), request.args.get("check", WHOLE)
     grades = find_assignment(name).grades(book())

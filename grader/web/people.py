@@ -11,7 +11,7 @@ from grader.errors import GraderError
 from grader.gradebook import access, links, people
 from grader.gradebook.links import User
 from grader.lms.tables import write_table
-from grader.web.context import book, field, or_else, site, user
+from grader.web.context import book, field, if_refused, site, user
 from grader.web.transfers import data_address, saved_uploads, scratch
 
 pages = Blueprint("people", __name__, url_prefix="/people")
@@ -31,7 +31,7 @@ def everybody() -> ResponseReturnValue:
 
 
 @pages.post("/roster")
-@or_else(everybody)
+@if_refused(everybody)
 def roster() -> ResponseReturnValue:
     with scratch() as folder:
         settings = open_course(site().service.root).settings
@@ -41,7 +41,7 @@ def roster() -> ResponseReturnValue:
 
 
 @pages.post("/links")
-@or_else(everybody)
+@if_refused(everybody)
 def missing_links() -> ResponseReturnValue:
     if not (users := access.without_links(book())):
         raise GraderError("Everybody on the roster has a link. A link is shown only once.")
@@ -49,13 +49,13 @@ def missing_links() -> ResponseReturnValue:
 
 
 @pages.post("/link")
-@or_else(everybody)
+@if_refused(everybody)
 def one_link() -> ResponseReturnValue:
     return _new_links([_named()])
 
 
 @pages.post("/revoke")
-@or_else(everybody)
+@if_refused(everybody)
 def revoke() -> ResponseReturnValue:
     access.revoke(book(), named := _named())
     flash(f"The link of {named.id} no longer works, and they are signed out.")

@@ -16,28 +16,28 @@ from grader.reports.feedback import (
     practice_feedback,
     student_reader,
 )
-from grader.web.context import book, field, find_assignment, or_else, site, uploads, user
+from grader.web.context import book, field, find_assignment, if_refused, site, uploads, user
 
 pages = Blueprint("student", __name__, url_prefix="/a/<name>")
 
 
-@pages.get("")
-def assignment(name: str) -> ResponseReturnValue:
-    this = find_assignment(name)
-    own = own_standing(this)
+@pages.get("", endpoint="assignment")
+def overview(name: str) -> ResponseReturnValue:
+    assignment = find_assignment(name)
+    own = own_work(assignment)
     grade, reader = own.grade, student_reader(own.grades)
     return render_template(
         "student/assignment.html",
-        assignment=this,
+        assignment=assignment,
         own=own,
-        history=[(each, practice_of(this, each)) for each in own.attempts],
+        history=[(each, practice_of(assignment, each)) for each in own.attempts],
         feedback=grade and feedback_fragment(grade_feedback(grade, own.grades.title, reader)),
         requests=appeals.appeals(book(), name, own.student) if grade else [],
     )
 
 
 @pages.post("/submissions")
-@or_else(assignment)
+@if_refused(overview)
 def hand_in(name: str) -> ResponseReturnValue:
     site().pace.admit(user().id)
     files = [(filename, file.read()) for filename, file in uploads()]
@@ -48,39 +48,39 @@ def hand_in(name: str) -> ResponseReturnValue:
 
 @pages.get("/submissions/<int:number>")
 def receipt(name: str, number: int) -> ResponseReturnValue:
-    this = find_assignment(name)
-    own = own_standing(this)
+    assignment = find_assignment(name)
+    own = own_work(assignment)
     submission = own_submission(own, number)
     waiting = backlog.awaits_practice(book(), number)
     return render_template(
         "student/receipt.html",
-        assignment=this,
+        assignment=assignment,
         own=own,
         submission=submission,
         waiting=waiting,
-        practice=None if waiting else practice_of(this, submission),
+        practice=None if waiting else practice_of(assignment, submission),
     )
 
 
 @pages.post("/requests")
-@or_else(assignment)
+@if_refused(overview)
 def ask(name: str) -> ResponseReturnValue:
-    handing_in.ask_again(own_standing(find_assignment(name)), field("part"), field("reason"))
+    handing_in.ask_again(own_work(find_assignment(name)), field("part"), field("reason"))
     flash("Your request was sent. The reply will appear on this page.")
     return redirect(url_for(".assignment", name=name), 303)
 
 
-def own_standing(this: Assignment) -> OwnWork:
-    return handing_in.standing(book(), this, _person())
+def own_work(assignment: Assignment) -> OwnWork:
+    return handing_in.standing(book(), assignment, _person())
 
 
 def own_submission(own: OwnWork, number: int) -> Submission:
     return next((each for each in own.attempts if each.id == number), None) or abort(404)
 
 
-def practice_of(this: Assignment, submission: Submission) -> PracticeFeedback | None:
+def practice_of(assignment: Assignment, submission: Submission) -> PracticeFeedback | None:
     result = book().result(submission.id, practice=True)
-    return practice_feedback(result, this.parts) if result else None
+    return practice_feedback(result, assignment.parts) if result else None
 
 
 def _person() -> Person:
