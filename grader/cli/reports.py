@@ -75,7 +75,7 @@ def adopt(
 
     grades = options.open_grades(assignment, gradebook)
     adoption = Adoption(problem, group, name or f"mistake_{group}", hint, not no_sandbox)
-    path, reached = run(root, grades, adoption)
+    path, reached = run(options.course_root(), grades, adoption)
     click.echo(printable(path.read_text(encoding="utf-8")))
     click.echo(f"Wrote {options.shown(path)}. It is a student's code: read it before you commit.")
     click.echo(

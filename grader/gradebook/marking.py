@@ -174,7 +174,9 @@ def _alike(every: Iterable[Answer]) -> list[list[Answer]]:
 
 def _position(groups: Sequence[Sequence[Answer]], submission: int | None, waiting: bool) -> int:
     """Which group holds this submission. With `waiting`, the first from there on that waits."""
-    places = {each.submission: index for index, group in enumerate(groups) for each in group}
+    places: dict[int, int] = {
+        each.submission: index for index, group in enumerate(groups) for each in group
+    }
     start = places.get(submission or 0, 0)
     if waiting:
         for index in [*range(start, len(groups)), *range(start)]:

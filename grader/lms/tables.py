@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from grader.errors import GraderError, WrongCall
 from grader.files import replacing
@@ -167,7 +168,7 @@ def _write_csv(path: Path, rows: Iterable[Sequence[Cell]], style: CsvStyle) -> N
     text = io.StringIO()
     if style.byte_order_mark:
         text.write("\N{ZERO WIDTH NO-BREAK SPACE}")
-    quoting = csv.QUOTE_ALL if style.quotes_all else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 1] = csv.QUOTE_ALL if style.quotes_all else csv.QUOTE_MINIMAL
     for row in rows:
         # Older Pythons quote only the line breaks that are in the terminator, so it has both.
         csv.writer(line := io.StringIO(), delimiter=style.separator, quoting=quoting).writerow(row)

@@ -29,7 +29,7 @@ def site(tmp_path_factory):
 
 def routes(tmp_path):
     """The endpoint, method and path of each, taken from the application so that none is missed."""
-    app = create_app(Site(SimpleNamespace(path=tmp_path), ""))
+    app = create_app(Site(SimpleNamespace(path=tmp_path), "", None))
     given = {"name": "hw", "number": 1, "token": "guess", "ending": "csv", "filename": "site.css"}
     for rule in sorted(app.url_map.iter_rules(), key=lambda rule: rule.endpoint.endswith("_out")):
         _, path = rule.build({name: given[name] for name in rule.arguments})
