@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.classes import REPOSITORY
 from benchmarks.timing import Figures, timed, timed_call
 from grader.courses.native import scaffold
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 
 # Runs a notebook's cells in IPython, and reports how long each self-check took.
 _SELF_CHECKS = """
@@ -31,14 +31,14 @@ def measure(folder: Path) -> Figures:
     shutil.copytree(REPOSITORY / "problems", ours / "problems")
     scaffold.init(large)
     for number in range(1, 400):
-        scaffold.new(Course(large), f"week{number // 20 + 1}.{number % 20 + 1}")
+        scaffold.new(NativeCourse(large), f"week{number // 20 + 1}.{number % 20 + 1}")
     figures = {}
     for root, assignment in ((ours, "I.3"), (large, "week1")):
         commands = ["validate --no-mutation", "validate", "build", "build --check"]
         commands += [f"release {assignment}", f"check reference/{assignment}.ipynb"]
         for command in commands:
             seconds = timed(root, f"grader {command}", cores=2).seconds
-            figures[f"`{command}`, {len(Course(root).ids)} problems"] = f"{seconds:.1f} s"
+            figures[f"`{command}`, {len(NativeCourse(root).ids)} problems"] = f"{seconds:.1f} s"
     for notebook in sorted((ours / "reference").iterdir()):
         printed = timed_call(folder, [sys.executable, "-c", _SELF_CHECKS, str(notebook)]).printed
         _, *later = (1000 * seconds for seconds in json.loads(printed.splitlines()[-1]))

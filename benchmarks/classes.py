@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.courses.native.build import release
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 from grader.judge.problem import ProblemFolder
 from grader.notebook.source import bound_names
 
@@ -19,19 +19,19 @@ WRONG_SHARE = 0.3
 Answers = dict[str, str]  # An answer cell's source, by problem.
 
 
-def copy_course(root: Path, ids: list[str]) -> Course:
+def copy_course(root: Path, ids: list[str]) -> NativeCourse:
     (root / "problems").mkdir(parents=True)
     for shared in (REPOSITORY / "problems").glob("*.py"):
         shutil.copy(shared, root / "problems")
     for id_ in ids:
         shutil.copytree(REPOSITORY / "problems" / id_, root / "problems" / id_)
     (root / "problems" / "course.toml").write_text('seed = "benchmark"\n')
-    return Course(root)
+    return NativeCourse(root)
 
 
 def make_class(
     root: Path, ids: list[str], students: int, extra: str = "", outputs: int = 0
-) -> tuple[Course, str]:
+) -> tuple[NativeCourse, str]:
     """A course and its assignment, with the released notebook filled in by each student in `in`."""
     course = copy_course(root, ids)
     (name,) = course.assignments()
@@ -58,7 +58,7 @@ def answer_cell(problem: ProblemFolder, name: str) -> str:
     return ast.unparse(ast.Module(kept + changed.body, []))
 
 
-def answer_sets(course: Course, students: int) -> Iterator[tuple[str, Answers]]:
+def answer_sets(course: NativeCourse, students: int) -> Iterator[tuple[str, Answers]]:
     """No two students have the same text in any answer cell."""
     rng = random.Random(1)
     problems = [course.problem(id_) for id_ in course.ids]

@@ -8,13 +8,15 @@ import warnings
 from collections.abc import Sequence
 
 from benchmarks.classes import Answers
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 from grader.judge.suite import Suite
 from grader.notebook.markers import DEFAULT_VARIANT
 from grader.selfcheck.kernel import Kernel
 
 
-def seconds_each(course: Course, suites: list[Suite], sets: Sequence[Answers], extra: str) -> float:
+def seconds_each(
+    course: NativeCourse, suites: list[Suite], sets: Sequence[Answers], extra: str
+) -> float:
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
         for suite in suites:
             suite.mistakes()
@@ -25,7 +27,7 @@ def seconds_each(course: Course, suites: list[Suite], sets: Sequence[Answers], e
         return (time.thread_time() - started) / len(sets)
 
 
-def _judge(course: Course, suites: list[Suite], answers: Answers, extra: str) -> None:
+def _judge(course: NativeCourse, suites: list[Suite], answers: Answers, extra: str) -> None:
     namespace: dict[str, object] = {}
     shell = types.SimpleNamespace(
         user_ns=namespace,

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.classes import Answers
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 from grader.judge.checks.base import Check
 from grader.judge.checks.cases import CasesCheck
 from grader.judge.checks.formula import FormulaCheck
@@ -36,7 +36,7 @@ def same(a, b, rtol):
 
 def write_course(
     root: Path,
-    course: Course,
+    course: NativeCourse,
     suites: list[Suite],
     students: Iterable[tuple[str, Answers]],
     extra: str,
@@ -54,7 +54,7 @@ def write_course(
 
 
 def _cells(
-    course: Course, answers: Answers, tests: dict[str, list[str]], extra: str
+    course: NativeCourse, answers: Answers, tests: dict[str, list[str]], extra: str
 ) -> Iterator[NewCell]:
     def marked(name: str, source: str, **marks: object) -> NewCell:
         common = {"grade": False, "solution": False, "locked": False, "schema_version": 3}

@@ -12,8 +12,8 @@ from benchmarks import floor, nbgrader_format, peer
 from benchmarks.classes import FOUR, REPOSITORY, answer_sets, make_class
 from benchmarks.timing import Figures, graded_afresh, timed, timed_call
 from grader.courses.isolation import authoring_launcher
-from grader.courses.native.assignment import FolderAssignment
-from grader.courses.native.course import Course
+from grader.courses.native.assignment import NativeAssignment
+from grader.courses.native.course import NativeCourse
 from grader.notebook.markers import DEFAULT_VARIANT
 
 SAMPLE = 11  # Unless it is to grade the whole class, nbgrader grades this many.
@@ -33,7 +33,7 @@ table.groupby("unit").mean()
 
 def measure(folder: Path, whole: bool) -> Iterator[Figures]:
     os.environ["MPLBACKEND"] = "agg"  # For the floor.
-    chapters = {name: Course(REPOSITORY).select(name) for name in ("I.3", "I.4")}
+    chapters = {name: NativeCourse(REPOSITORY).select(name) for name in ("I.3", "I.4")}
     yield _side_by_side(folder / "four", "Four problems", FOUR, 300, whole, cold=True)
     yield _their_format(folder / "theirs", 100, whole)
     for name, ids in chapters.items():
@@ -56,7 +56,7 @@ def _side_by_side(
     course, name = make_class(folder / "ours", ids, students, extra)
     sets = list(answer_sets(course, students))
     with closing(authoring_launcher(course.root)) as starter:
-        assignment = FolderAssignment(course, name)
+        assignment = NativeAssignment(course, name)
         keys = [assignment.key(id_, DEFAULT_VARIANT, False, starter) for id_ in ids]
         least = floor.seconds_each(course, keys, [answers for _, answers in sets], extra)
     peer.write_course(folder / "peer", course, keys, sets, extra)

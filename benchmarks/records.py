@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from benchmarks.classes import REPOSITORY, Answers, answer_sets, copy_course, filled
 from benchmarks.timing import timed
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 from grader.gradebook.book import Gradebook
 from grader.gradebook.database import DEFAULT_PATH
 from grader.grading.grade import Order, recipe_for, take_in, working
@@ -34,7 +34,7 @@ def measure() -> dict[str, str]:
     figures = {}
     for size in SIZES:
         with tempfile.TemporaryDirectory() as folder:
-            course = copy_course(Path(folder), Course(REPOSITORY).select(ASSIGNMENT))
+            course = copy_course(Path(folder), NativeCourse(REPOSITORY).select(ASSIGNMENT))
             store_results(course, hand_in(course, size))
             for label, command in COMMANDS.items():
                 run = timed(course.root, f"grader {command}", cores=2)
@@ -45,7 +45,7 @@ def measure() -> dict[str, str]:
     return figures
 
 
-def hand_in(course: Course, size: int) -> dict[str, Answers]:
+def hand_in(course: NativeCourse, size: int) -> dict[str, Answers]:
     """Writes download.zip and canvas.csv, and returns the answers by Canvas id."""
     timed(course.root, f"grader release {ASSIGNMENT}", cores=2)
     template = (course.root / "release" / f"{ASSIGNMENT}.ipynb").read_bytes()
@@ -62,7 +62,7 @@ def hand_in(course: Course, size: int) -> dict[str, Answers]:
     return answers
 
 
-def store_results(course: Course, answers: dict[str, Answers]) -> None:
+def store_results(course: NativeCourse, answers: dict[str, Answers]) -> None:
     order = Order(course.root, ASSIGNMENT, [course.root / "download.zip"])
     seen: dict[tuple[str, str], ProblemResult] = {}
     with Gradebook(course.root / DEFAULT_PATH) as book:

@@ -9,9 +9,9 @@ import sys
 import pytest
 from support import REPOSITORY, grade
 
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 
-COURSE = Course(REPOSITORY)
+COURSE = NativeCourse(REPOSITORY)
 
 
 @pytest.fixture(scope="module")

@@ -15,8 +15,8 @@ import pytest
 from support import FOUR, eventually, grade, grader, make_course, source, write_files
 
 from grader.courses.isolation import authoring_launcher
-from grader.courses.native.assignment import FolderAssignment
-from grader.courses.native.course import Course
+from grader.courses.native.assignment import NativeAssignment
+from grader.courses.native.course import NativeCourse
 from grader.judge import practice
 from grader.notebook import markers
 from grader.notebook.read import Cell
@@ -75,14 +75,14 @@ def test_the_release_holds_no_secret_even_unpacked(built):
     program = zlib.decompress(base64.b64decode(re.search(r'b64decode\("(.*?)"', text)[1])).decode()
     engine = lzma.decompress(base64.b64decode(re.search(r"\ninstall\('(.*?)'", program)[1]))
     everything = text.encode() + engine + lzma.decompress(base64.b64decode(encoded))
-    course = Course(built)
+    course = NativeCourse(built)
     assert course.settings.seed.encode() not in everything
     for problem in map(course.problem, FOUR):
         for name in ["solution.py", *problem.answer_files("right")]:
             lines = [line.strip() for line in problem.text(name).split("\n")]
             telling = max((line for line in lines if not line.startswith("def ")), key=len)
             assert telling.encode() not in everything or telling in problem.text("stub.py")
-    assignment, starter = FolderAssignment(course, "I.3"), authoring_launcher(built)
+    assignment, starter = NativeAssignment(course, "I.3"), authoring_launcher(built)
     graded = [assignment.suite(id_, "default", False, starter) for id_ in FOUR]
     starter.close()
     for secret, shipped in zip(graded, practice.decode(encoded)[0], strict=True):

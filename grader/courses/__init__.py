@@ -8,7 +8,7 @@ from grader.errors import WrongCall
 
 # Each is imported only if those above it do not recognise the folder.
 _KINDS = (
-    "grader.courses.native.course:Course",
+    "grader.courses.native.course:NativeCourse",
     "grader.courses.nbgrader.course:NbgraderCourse",
 )
 

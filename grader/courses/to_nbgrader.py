@@ -9,9 +9,9 @@ from pathlib import Path
 
 from grader import files
 from grader.courses.isolation import authoring_launcher
-from grader.courses.native.assignment import FolderAssignment
+from grader.courses.native.assignment import NativeAssignment
 from grader.courses.native.build import Builder
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 from grader.courses.nbgrader.config import CONFIG
 from grader.judge import practice, shipping
 from grader.judge.problem import BrokenProblem, ProblemFolder
@@ -30,9 +30,11 @@ __import__("grader").nbgrader_score("{suite}")
 ### END HIDDEN TESTS"""
 
 
-def export_assignment(course: Course, name: str, folder: Path, sandbox: bool) -> Iterator[Path]:
+def export_assignment(
+    course: NativeCourse, name: str, folder: Path, sandbox: bool
+) -> Iterator[Path]:
     """Yields the files that it writes. A course's own nbgrader_config.py is left as it is."""
-    assignment = FolderAssignment(course, name)
+    assignment = NativeAssignment(course, name)
     with closing(authoring_launcher(course.root, sandbox)) as launcher:
         released = json.loads(Builder(course, name, launcher).release())["cells"]
         suites = {

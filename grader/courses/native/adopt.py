@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader import files
 from grader.courses.isolation import isolation_for
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 from grader.errors import GraderError, WrongCall
 from grader.gradebook.grades import Grade, Grades
 from grader.judge.building import GRADED, SuiteBuilder
@@ -44,7 +44,7 @@ class Adoption:
 
 def adopt(root: Path, grades: Grades, adoption: Adoption) -> tuple[Path, int]:
     """Returns the new file, and how many students its hint will reach."""
-    course, group = Course(root), _group(grades, adoption)
+    course, group = NativeCourse(root), _group(grades, adoption)
     path = course.folder / course.problem(adoption.problem).id / adoption.file
     if not re.fullmatch(r"wrong/\w[\w-]*\.py", adoption.file):
         raise WrongCall(f"{adoption.name!r} is not a name. Use letters, digits and underscores.")
@@ -91,7 +91,7 @@ def _result(grade: Grade, adoption: Adoption) -> ProblemResult:
 
 
 def _faithful_sources(
-    course: Course,
+    course: NativeCourse,
     grades: Grades,
     grade: Grade,
     result: ProblemResult,

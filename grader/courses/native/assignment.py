@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from grader.courses.native.course import SETTINGS, Course
+from grader.courses.native.course import SETTINGS, NativeCourse
 from grader.courses.native.lesson import FIGURE, lesson
 from grader.courses.protocol import Assignment, Handout
 from grader.judge.building import GRADED
@@ -39,10 +39,10 @@ _MOST_FLAGS = 12
 _NOT_GRADED = ("prompt.md", "explore.py", "figure", "right/", "waivers.toml")
 
 
-class FolderAssignment(Assignment):
-    course: Course
+class NativeAssignment(Assignment):
+    course: NativeCourse
 
-    def __init__(self, course: Course, name: str, time_limit: float | None = None) -> None:
+    def __init__(self, course: NativeCourse, name: str, time_limit: float | None = None) -> None:
         course.require_seed()
         self.course = course
         self.name = name

@@ -15,8 +15,8 @@ import msgspec
 
 from grader import files
 from grader.courses.isolation import authoring_launcher
-from grader.courses.native.assignment import FolderAssignment
-from grader.courses.native.course import Course
+from grader.courses.native.assignment import NativeAssignment
+from grader.courses.native.course import NativeCourse
 from grader.courses.native.lesson import lesson
 from grader.judge import practice
 from grader.judge.problem import BrokenProblem, ProblemFolder
@@ -39,7 +39,7 @@ _NEEDS = {
 _SELF_CHECK_PACKAGES = "notes feedback formulas judge notebook runtime selfcheck values"
 
 
-def build(course: Course, assignments: Sequence[str], sandbox: bool) -> Iterator[Path]:
+def build(course: NativeCourse, assignments: Sequence[str], sandbox: bool) -> Iterator[Path]:
     with closing(authoring_launcher(course.root, sandbox)) as launcher:
         for name in assignments or course.assignments():
             builder = Builder(course, name, launcher)
@@ -48,14 +48,18 @@ def build(course: Course, assignments: Sequence[str], sandbox: bool) -> Iterator
                 yield builder.path(folder)
 
 
-def stale(course: Course, assignments: Sequence[str]) -> list[Path]:
+def stale(course: NativeCourse, assignments: Sequence[str]) -> list[Path]:
     with closing(authoring_launcher(course.root)) as launcher:
         builders = [Builder(course, name, launcher) for name in assignments or course.assignments()]
         return [each.path(f) for each in builders for f in FOLDERS if not each.is_current(f)]
 
 
 def release(
-    course: Course, name: str, students: Sequence[str | None], output: Path | None, sandbox: bool
+    course: NativeCourse,
+    name: str,
+    students: Sequence[str | None],
+    output: Path | None,
+    sandbox: bool,
 ) -> Iterator[Path]:
     """None stands for the notebook that the whole class shares."""
     with closing(authoring_launcher(course.root, sandbox)) as launcher:
@@ -70,11 +74,11 @@ def release(
 class Builder:
     """It remembers figures and suites, so each further variant is quick."""
 
-    def __init__(self, course: Course, assignment: str, launcher: Launcher) -> None:
+    def __init__(self, course: NativeCourse, assignment: str, launcher: Launcher) -> None:
         self._course = course
         self._name = assignment
         self._launcher = launcher
-        self._assignment = FolderAssignment(course, assignment)
+        self._assignment = NativeAssignment(course, assignment)
         self._figures: dict[tuple[str, str], str] = {}
         self._engine = ""
         for fault in self._assignment.broken.values():
@@ -152,7 +156,7 @@ class Builder:
                 yield cell
 
 
-def draw_figure(course: Course, problem: ProblemFolder, name: str, launcher: Launcher) -> str:
+def draw_figure(course: NativeCourse, problem: ProblemFolder, name: str, launcher: Launcher) -> str:
     """A `data:` address, which JupyterLab, VS Code and Colab all show."""
     if name not in problem.files:
         raise BrokenProblem(f"{problem.label('prompt.md')} shows {name}, which is missing. Add it.")

@@ -45,7 +45,7 @@ def settings_of(root: Path) -> Settings:
     return load_settings(root / "course.toml" if is_nbgrader_course(root) else root / SETTINGS)
 
 
-class Course(protocol.Course):
+class NativeCourse(protocol.Course):
     settings_file = SETTINGS
     has_problem_folders = True
 
@@ -68,9 +68,9 @@ class Course(protocol.Course):
         isolation: "SandboxOptions | None" = None,
         packed: bytes = b"",
     ) -> protocol.Assignment:
-        from grader.courses.native.assignment import FolderAssignment
+        from grader.courses.native.assignment import NativeAssignment
 
-        return FolderAssignment(self, name, time_limit)
+        return NativeAssignment(self, name, time_limit)
 
     def validate(
         self, names: Sequence[str], depth: Depth, sandbox: bool = True, jobs: int | None = None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 from grader.judge.problem import ProblemFolder, decode
 from grader.judge.rules import rules_of
 from grader.notebook import markers
@@ -26,7 +26,7 @@ Figures = Callable[[ProblemFolder, str], str]  # From a figure's file to its add
 
 
 def lesson(
-    course: Course, assignment: str, variant: str, answers: str, setup: str, figures: Figures
+    course: NativeCourse, assignment: str, variant: str, answers: str, setup: str, figures: Figures
 ) -> list[NewCell]:
     """`answers` is the file that fills the answer cells: the stub or the solution."""
     opening, closing = framing(course, assignment)
@@ -44,7 +44,7 @@ def lesson(
     return [*cells, NewCell("summary", "code", markers.self_check(None))]
 
 
-def framing(course: Course, assignment: str) -> tuple[str, str]:
+def framing(course: NativeCourse, assignment: str) -> tuple[str, str]:
     path = course.folder / f"{assignment}.md"
     title = f"# {course.settings.rules(assignment).title or assignment}"
     text = decode(path.read_bytes()) if path.exists() else title

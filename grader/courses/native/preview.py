@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader import files
 from grader.courses.native.build import draw_figure
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 from grader.courses.native.lesson import prompt
 from grader.courses.native.validate import Depth, complaints
 from grader.errors import WrongCall
@@ -26,7 +26,7 @@ class Preview:
 
 
 def look_over(root: Path, problem_id: str, depth: Depth, launcher: Launcher) -> Preview:
-    course = Course(root)
+    course = NativeCourse(root)
     if problem_id not in course.ids:
         raise WrongCall(
             f"There is no problem {problem_id}. Make it with `grader new {problem_id}`."

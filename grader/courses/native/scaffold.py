@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 
 from grader import files
-from grader.courses.native.course import PROBLEM_ID, SETTINGS, Course
+from grader.courses.native.course import PROBLEM_ID, SETTINGS, NativeCourse
 from grader.errors import WrongCall
 from grader.judge.problem import read_files
 from grader.runtime.sandbox.readable import ENGINE
@@ -31,10 +31,10 @@ def init(root: Path) -> None:
     for path, content in wanted.items():
         if not (root / path).exists():
             files.write(root / path, content)
-    new(Course(root), FIRST_PROBLEM)
+    new(NativeCourse(root), FIRST_PROBLEM)
 
 
-def new(course: Course, problem_id: str) -> Path:
+def new(course: NativeCourse, problem_id: str) -> Path:
     folder = course.folder / problem_id
     if not PROBLEM_ID.fullmatch(problem_id):
         raise WrongCall(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.courses.isolation import authoring_launcher
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 from grader.courses.native.validation import example, layout, mutants, secrets, verdicts
 from grader.courses.protocol import Depth as Depth
 from grader.judge import practice
@@ -22,7 +22,7 @@ def validate(
     root: Path, names: Sequence[str], depth: Depth, sandbox: bool = True, jobs: int | None = None
 ) -> Iterator[tuple[str, list[str]]]:
     """Yields each problem with its complaints, as it is done."""
-    course = Course(root)
+    course = NativeCourse(root)
     ids = list(dict.fromkeys(id_ for name in names for id_ in course.select(name))) or course.ids
     if not names and (untidy := list(layout.course_is_tidy(course))):
         yield "problems/", untidy
@@ -39,12 +39,12 @@ def validate(
 
 @contextmanager
 def _validating(root: Path, depth: Depth, sandbox: bool) -> Iterator[Callable[[str], list[str]]]:
-    course = Course(root)
+    course = NativeCourse(root)
     with closing(authoring_launcher(root, sandbox)) as starter:
         yield lambda id_: complaints(course, id_, depth, starter)
 
 
-def complaints(course: Course, problem_id: str, depth: Depth, starter: Launcher) -> list[str]:
+def complaints(course: NativeCourse, problem_id: str, depth: Depth, starter: Launcher) -> list[str]:
     found = list(layout.has_no_stray_files(course.folder / problem_id))
     try:
         for complaint in _prove(course, course.problem(problem_id), depth, starter):
@@ -55,7 +55,7 @@ def complaints(course: Course, problem_id: str, depth: Depth, starter: Launcher)
 
 
 def _prove(
-    course: Course, problem: ProblemFolder, depth: Depth, starter: Launcher
+    course: NativeCourse, problem: ProblemFolder, depth: Depth, starter: Launcher
 ) -> Iterator[str]:
     waived, fellows = layout.waivers(problem), _fellows(course, problem)
     yield from layout.has_its_parts(problem)
@@ -86,7 +86,7 @@ def _prove(
         yield from mutants.no_mutant_survives(variants, waived)
 
 
-def _fellows(course: Course, problem: ProblemFolder) -> list[ProblemFolder]:
+def _fellows(course: NativeCourse, problem: ProblemFolder) -> list[ProblemFolder]:
     """The other sound problems that share a notebook with this one."""
     ids = {id_ for name in course.assignments_with(problem.id) for id_ in course.select(name)}
     fellows = []

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from grader.courses.native.course import PROBLEM_ID, Course
+from grader.courses.native.course import PROBLEM_ID, NativeCourse
 from grader.courses.native.lesson import FIGURE
 from grader.judge.problem import REQUIRED, BrokenProblem, ProblemFolder, read_files
 from grader.notebook.source import bound_names
@@ -88,7 +88,7 @@ def _signatures(problem: ProblemFolder, file: str) -> dict[str, str]:
     return {name: ast.unparse(node.args) for name, node in functions.items()}
 
 
-def course_is_tidy(course: Course) -> Iterator[str]:
+def course_is_tidy(course: NativeCourse) -> Iterator[str]:
     openings = {f"{name}.md" for name in course.assignments()} | {"README.md", "course.toml"}
     for path in sorted(course.folder.iterdir()):
         if path.name.startswith((".", "__")):

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.courses.native.course import Course
+from grader.courses.native.course import NativeCourse
 from grader.courses.native.lesson import framing
 from grader.courses.native.validation.layout import Waivers
 from grader.judge import practice
@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"(?<![\w.])\d*\.?\d+(?:[eE][-+]?\d+)?(?![\w]|\.\d)")
 
 
 def holds_no_secret(
-    course: Course,
+    course: NativeCourse,
     problems: Sequence[ProblemFolder],
     graded: Suite,
     shipped: Suite,
@@ -37,7 +37,7 @@ def holds_no_secret(
                 )
 
 
-def _for_students(course: Course, problem: ProblemFolder, shipped: Suite) -> dict[str, str]:
+def _for_students(course: NativeCourse, problem: ProblemFolder, shipped: Suite) -> dict[str, str]:
     shown = ["prompt.md", "stub.py", "given.py", "explore.py"]
     shown += [
         f"data/{name}" for name, content in problem.under("data").items() if len(content) < 2**20
