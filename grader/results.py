@@ -1,14 +1,12 @@
 """What the judge finds. Terminal, notebook, HTML and JSON are views of these values."""
 
-import re
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import replace
 
 from grader.details import Detail
-from grader.notes import Note, format1
-from grader.notes.notebook import wrong_variant as wrong_variant
+from grader.notes import Note
 
 Status = Literal["passed", "partial", "failed", "unanswered", "error", "timeout", "needs-review"]
 
@@ -30,23 +28,6 @@ class Job(Struct, frozen=True):
     files: dict[str, bytes]  # The student's other files, by path relative to the notebook.
     parts: tuple[str, ...]  # Those that need grading. A result may hold more.
     practice: bool = False  # Judge on the practice cases, whose results a student may see.
-
-
-def as_notes(found: Any) -> None:
-    """Lets sentences pass until every producer makes notes."""
-    own = re.compile(r"cells? \d|`\w+` was taken|\d+ attempts|late by \d|the course's ")
-    flags = tuple(
-        each
-        if isinstance(each, Note)
-        else (format1.student_flag if own.match(each) else format1.staff_flag)(each)
-        for each in found.flags
-    )
-    force_setattr(found, "flags", flags)
-    if isinstance(error := getattr(found, "error", None), str):
-        ours = error.startswith("a fault of the grader")
-        force_setattr(
-            found, "error", (format1.grader_fault if ours else format1.unreadable_file)(error)
-        )
 
 
 class CheckResult(Struct, frozen=True, omit_defaults=True):
@@ -74,9 +55,6 @@ class ProblemResult(Struct, frozen=True, omit_defaults=True):
     flags: tuple[Note, ...] = ()
     held: Note | None = None  # Why its score is not final until the instructor has looked.
 
-    def __post_init__(self) -> None:
-        as_notes(self)
-
     def hold(self, reason: Note) -> "ProblemResult":
         """For points that may have been lost through no fault of the answer.
 
@@ -93,9 +71,6 @@ class Result(Struct, frozen=True, omit_defaults=True):
     flags: tuple[Note, ...] = ()
     error: Note | None = None
     files: dict[str, bytes] = {}  # What the run leaves for the course to write, by relative path.
-
-    def __post_init__(self) -> None:
-        as_notes(self)
 
 
 def overall_status(checks: tuple[CheckResult, ...]) -> Status:

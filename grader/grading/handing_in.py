@@ -11,11 +11,12 @@ from grader.gradebook import appeals, backlog, release
 from grader.gradebook.book import SITE, Gradebook, Submission, now
 from grader.gradebook.grades import Grade, Grades, ids_of
 from grader.lms.archives import Unpacker
-from grader.lms.choice import listing, walk
+from grader.lms.choice import walk
 from grader.lms.collect import Received
 from grader.lms.entries import Chunks, File
 from grader.lms.roster import Person
 from grader.notebook.read import Unreadable, read_cells
+from grader.notes.wording import listing
 
 
 class Closed(GraderError):
