@@ -12,7 +12,7 @@ from grader.courses import protocol
 from grader.courses.protocol import Depth, Finding
 from grader.errors import GraderError, WrongCall
 from grader.limits import Limits
-from grader.settings import Rules, Settings, load_settings
+from grader.settings import Rules
 
 if TYPE_CHECKING:  # Reading grades must not load the judge.
     from grader.judge.building import SuiteBuilder
@@ -22,27 +22,6 @@ if TYPE_CHECKING:  # Reading grades must not load the judge.
 
 PROBLEM_ID = re.compile(r"[A-Za-z0-9][\w-]*(\.[\w-]+)*", re.ASCII)
 SETTINGS = Path("problems", "course.toml")
-
-
-def find_root(start: Path) -> Path:
-    """The nearest folder at or above `start` that is a course, ours or nbgrader's."""
-    for folder in (start, *start.parents):
-        if (folder / SETTINGS).is_file() or (folder / "nbgrader_config.py").is_file():
-            return folder
-        if folder == start and any(folder.glob("source/*/*.ipynb")):
-            return folder
-    raise WrongCall(
-        f"{start} is not in a course: it has no {SETTINGS} and no nbgrader_config.py. "
-        "Change to a course's folder, or make one with `grader init FOLDER`."
-    )
-
-
-def is_nbgrader_course(root: Path) -> bool:
-    return not (root / SETTINGS).is_file()
-
-
-def settings_of(root: Path) -> Settings:
-    return load_settings(root / "course.toml" if is_nbgrader_course(root) else root / SETTINGS)
 
 
 class NativeCourse(protocol.Course):

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from grader.courses.nbgrader.align import Aligner
-from grader.courses.nbgrader.autograded import autograded_notebook
+from grader.courses.nbgrader.autograded import AutogradedFolder, autograded_notebook, blank_answers
 from grader.courses.nbgrader.config import CONFIG
 from grader.courses.nbgrader.course import PACKED, NbgraderCourse
 from grader.courses.nbgrader.intake import EveryNotebook, collect_submissions
@@ -21,7 +20,7 @@ from grader.courses.nbgrader.problems import absent_results, is_blank, problem_r
 from grader.courses.nbgrader.rebuild import Rebuilt, Step
 from grader.courses.nbgrader.running import Reference, Runner, run_steps
 from grader.courses.nbgrader.submitted import SubmittedNotebook, match_notebooks, shared_cells
-from grader.courses.nbgrader.sync_state import AssignmentState, SyncState
+from grader.courses.nbgrader.sync import AssignmentState, SyncStore
 from grader.courses.nbgrader.tampering import TamperingScan
 from grader.courses.nbgrader.written_files import overlaid, written_files
 from grader.courses.protocol import Assignment, Handout
@@ -39,9 +38,6 @@ from grader.results import Job, Part, ProblemResult, Result
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import CellRun
 
-if TYPE_CHECKING:
-    from grader.courses.nbgrader.write_back import NbgraderFiles
-
 _MOST_INCIDENTS = 8
 _USUAL_KERNELS = ("", "python", "python3")
 
@@ -54,7 +50,6 @@ class NbgraderAssignment(Assignment):
         self.master = master
         self.name = self.title = master.name
         self.limits = master.limits
-        self.inbox = course.root / "submitted"
         self._runner = Runner(master)
 
     def handout(self, variant: str, launcher: Launcher) -> Handout:
@@ -76,6 +71,10 @@ class NbgraderAssignment(Assignment):
         names = [notebook.filename for notebook in self.master.notebooks]
         return EveryNotebook(names, self.limits.file_mb * MB)
 
+    @cached_property
+    def inbox(self) -> Path:  # type: ignore[override]
+        return self.course.config.inbox(self.name)
+
     def has_submissions(self) -> bool:
         return bool(self.course.config.submitted(self.name))
 
@@ -84,28 +83,47 @@ class NbgraderAssignment(Assignment):
         return collect_submissions(self.course.config, self.master, paths, rules)
 
     def describe(self, book: Gradebook, tell: Callable[[str], None] = lambda _: None) -> None:
+        if not self.course.is_packed:
+            AutogradedFolder(self.course.config, self.name)  # It refuses an unsafe layout early.
+            for note in self.course.config.notes:
+                tell(note)
+            store = SyncStore(book, self.name)
+            known = store.assignment_state()
+            if known is None or known.notebooks != self.master.notebooks:
+                store.keep(AssignmentState(self.master.notebooks, due=known.due if known else None))
+            else:  # So that a mark given in formgrader is not taken for the effect of a regrade.
+                self.course.sync(self.name, book)
         super().describe(book)
-        if (self.course.root / PACKED).is_file():  # This copy has no records of its own to keep.
-            return
-        self._files(book)
-        for note in self.course.config.notes:
-            tell(note)
-        state = SyncState(book, self.name)
-        known = state.overview()
-        if known is None or known.notebooks != self.master.notebooks:
-            state.keep(AssignmentState(self.master.notebooks, due=known.due if known else None))
 
     def is_written_back(self, book: Gradebook, submission: Submission) -> bool:
-        return (self.course.root / PACKED).is_file() or self._files(book).is_written(submission)
+        if self.course.is_packed:
+            return True
+        written = SyncStore(book, self.name).student_state(submission.student).written
+        return written == self._version(submission) and self._autograded.of(submission).is_dir()
 
     def write_back(self, book: Gradebook, submission: Submission, result: Result) -> None:
-        if not (self.course.root / PACKED).is_file():
-            self._files(book).write(submission, result)
+        """As in nbgrader, a submission with no score has no folder."""
+        unscored = result.error or any(each.fault for each in result.problems.values())
+        if unscored or self.course.is_packed:
+            return
+        own = {name: book.blob(digest) for name, digest in submission.files.items()}
+        self._autograded.write(submission, overlaid(self.working_files(own), result.files))
+        store = SyncStore(book, self.name)
+        state = store.student_state(submission.student)
+        state.written = self._version(submission)
+        state.blank = [
+            f"{notebook.name}/{id_}"
+            for notebook in self.master.notebooks
+            for id_ in blank_answers(notebook, result.files.get(notebook.filename))
+        ]
+        store.keep(state, submission.student)
 
-    def _files(self, book: Gradebook) -> "NbgraderFiles":
-        from grader.courses.nbgrader.write_back import NbgraderFiles
+    @cached_property
+    def _autograded(self) -> AutogradedFolder:
+        return AutogradedFolder(self.course.config, self.name)
 
-        return NbgraderFiles(self.course.root, self, book)
+    def _version(self, submission: Submission) -> str:
+        return f"{submission.id} {self.digest}"
 
     def prepare(self, job: Job, launcher: Launcher) -> None:
         runner = self._practice_runner if job.practice else self._runner

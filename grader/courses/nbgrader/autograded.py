@@ -1,18 +1,58 @@
-"""Writes a notebook as `nbgrader autograde` leaves it, valid whatever the student's code showed."""
+"""Writes autograded/ as `nbgrader autograde` does, and valid whatever the student's code showed."""
 
+import datetime as dt
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from grader import files
+from grader.courses.nbgrader.config import CourseConfig
 from grader.courses.nbgrader.master import MasterNotebook
 from grader.courses.nbgrader.rebuild import Step
+from grader.courses.nbgrader.written_files import overlaid
+from grader.errors import GraderError
+from grader.gradebook.book import Submission
+from grader.lms.layout import TIMESTAMP
 from grader.notebook.blank import squeezed
 from grader.runtime.session.session import CellRun
 
 _JSON_TYPE = re.compile(r"application/(.*\+)?json")
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+class AutogradedFolder:
+    """One assignment's part of autograded/."""
+
+    def __init__(self, config: CourseConfig, assignment: str) -> None:
+        self._config = config
+        self._assignment = assignment
+        steps = ("source", "submitted", "autograded")
+        *kept, written = (config.folder(step, assignment, "x").resolve() for step in steps)
+        if any(written.is_relative_to(f) or f.is_relative_to(written) for f in kept):
+            raise GraderError(
+                "nbgrader_config.py puts autograded notebooks among the source or the submissions, "
+                "which would overwrite them. Give `autograded_directory` a folder of its own."
+            )
+
+    def of(self, submission: Submission) -> Path:
+        student = submission.student
+        if student in ("", ".", "..") or Path(student).name != student:
+            raise GraderError(f"{student!r} cannot name a folder. Rename {submission.origin}.")
+        return self._config.folder("autograded", self._assignment, student)
+
+    def write(self, submission: Submission, contents: dict[str, bytes]) -> None:
+        folder = self.of(submission)
+        if time := submission.submitted_at:
+            stamp = f"{time.astimezone(dt.UTC):%Y-%m-%d %H:%M:%S.%f} UTC"
+            contents = overlaid(contents, {TIMESTAMP: stamp.encode()})
+        if folder.is_dir():
+            shutil.rmtree(folder)
+        for name, content in contents.items():
+            files.write(folder / name, content)
 
 
 def autograded_notebook(

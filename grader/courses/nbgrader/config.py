@@ -81,6 +81,13 @@ class CourseConfig:
         except (TraitError, ImportError) as error:
             raise GraderError(f"{CONFIG}: {error}") from None
 
+    def late_penalty_plugin(self) -> Any:
+        from nbgrader.preprocessors import AssignLatePenalties
+
+        step = self.make(AssignLatePenalties)
+        step.init_plugin()
+        return step.plugin_inst if step.enabled else None
+
     def path(self, stated: str) -> Path:
         path = Path(stated).expanduser()
         if path.is_relative_to(self._stated_root):
@@ -98,6 +105,11 @@ class CourseConfig:
     def assignments(self) -> list[str]:
         found = _matching(self.folder("source", "\0"))
         return [name for name, folder in found if any(folder.glob("[!.]*.ipynb"))]
+
+    def inbox(self, assignment: str) -> Path:
+        """The folder that holds every student's submission."""
+        pattern = self.folder("submitted", assignment, "\0")
+        return next(path for path in pattern.parents if "\0" not in str(path))
 
     def submitted(self, assignment: str) -> dict[str, Path]:
         """Each student's folder. One that holds no assignment at all counts too."""

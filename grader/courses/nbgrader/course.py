@@ -10,7 +10,6 @@ import msgspec
 from grader.courses.nbgrader import sync
 from grader.courses.nbgrader.config import CONFIG, CourseConfig
 from grader.courses.nbgrader.master import Master
-from grader.courses.nbgrader.sync_state import NbgraderGrades, SyncState
 from grader.courses.protocol import Assignment, Course, Depth, Finding
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grades
@@ -33,6 +32,11 @@ class NbgraderCourse(Course):
         return any(folder.glob("source/*/*.ipynb"))
 
     @cached_property
+    def is_packed(self) -> bool:
+        """Whether this is a copy made for grading elsewhere, which keeps no records of its own."""
+        return (self.root / PACKED).is_file()
+
+    @cached_property
     def config(self) -> CourseConfig:
         return CourseConfig(self.root)
 
@@ -52,7 +56,7 @@ class NbgraderCourse(Course):
         from grader.courses.nbgrader.source import read_master
         from grader.runtime.session.launch import launcher
 
-        if not packed and (self.root / PACKED).is_file():
+        if not packed and self.is_packed:
             packed = (self.root / PACKED).read_bytes()
         if packed:
             return NbgraderAssignment(self, msgspec.msgpack.decode(packed, type=Master))
@@ -79,12 +83,11 @@ class NbgraderCourse(Course):
         return [*self._settings_files(), *usual, *folders]
 
     def grades(self, name: str, book: Gradebook) -> Grades:
-        state = SyncState(book, name)
-        overview = state.overview()
-        return NbgraderGrades(state, self.rules(name), overview.due if overview else None)
+        store = sync.SyncStore(book, name)
+        state = store.assignment_state()
+        return sync.NbgraderGrades(store, self.rules(name), state.due if state else None)
 
     def sync(self, name: str, book: Gradebook) -> None:
-        state, rules = SyncState(book, name), self.rules(name)
-        overview = state.overview()
-        if overview and not sync.is_in_step(overview, self.root, book, rules):
-            sync.reconcile(self.config, self.root, state, overview, rules)
+        store, rules = sync.SyncStore(book, name), self.rules(name)
+        if not sync.is_in_step(store, self.root, rules):
+            sync.reconcile(store, self.config, self.root, rules)
