@@ -107,7 +107,10 @@ def test_two_commands_fill_the_gradebook_and_write_the_feedback(tmp_path, lms):
     assert "is damaged" in graded.stdout and "handed in nothing" in graded.stdout
     told = grader(course, "export", "hw", "--into", "lms.csv", "--output", "filled.csv").stdout
 
-    assert (course / "filled.csv").read_bytes() == table.format("20", "5").encode(encoding)
+    expected = table.format("20", "5")
+    if lms == "Moodle":  # It also quotes the cells that need no quotes.
+        expected = expected.replace('"', "")
+    assert (course / "filled.csv").read_bytes() == expected.encode(encoding)
     assert "Roe" in told and "No score" in told
     pages = [page.read_text() for page in (course / "grades/hw-feedback").iterdir()]
     assert sorted("is damaged" in page for page in pages) == [False, False, True]

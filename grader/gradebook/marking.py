@@ -174,10 +174,10 @@ def _alike(every: Iterable[Answer]) -> list[list[Answer]]:
 
 def _position(groups: Sequence[Sequence[Answer]], submission: int | None, waiting: bool) -> int:
     """Which group holds this submission. With `waiting`, the first from there on that waits."""
-    places: dict[int, int] = {
-        each.submission: index for index, group in enumerate(groups) for each in group
-    }
-    start = places.get(submission or 0, 0)
+    start = 0
+    for index, group in enumerate(groups):
+        if any(answer.submission == submission for answer in group):
+            start = index
     if waiting:
         for index in [*range(start, len(groups)), *range(start)]:
             if groups[index][0].waiting:
