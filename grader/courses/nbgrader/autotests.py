@@ -57,7 +57,7 @@ def _asks(step: Any, cell: Any) -> bool:
 def _load_templates(
     config: CourseConfig, step: Any, path: Path, label: str, notebook: Any
 ) -> dict[str, Any]:
-    import yaml  # type: ignore[import-untyped]
+    import yaml
 
     places = [folder / step.autotest_filename for folder in (path.parent, config.root)]
     templates = next(filter(Path.is_file, places), None)
