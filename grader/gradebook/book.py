@@ -134,11 +134,11 @@ class Gradebook:
     def receive(self, assignment: str, received: Received, *, first_counts: bool = False) -> int:
         """Keeps the submission, and makes it the one that counts unless a dated one outranks it."""
         with self.writing():
-            files = {name: self._keep(content) for name, content in sorted(received.files.items())}
+            files = {name: self.keep(content) for name, content in sorted(received.files.items())}
             new = Submission(
                 student=received.student,
                 filename=received.filename,
-                content=self._keep(received.content),
+                content=self.keep(received.content),
                 received_at=now(),
                 files=files,
                 name=received.name,
@@ -247,11 +247,10 @@ class Gradebook:
                 ),
             )
 
-    def stale(self, submission: int, bases: Mapping[str, str], practice: bool = False) -> list[str]:
-        """The parts whose stored result does not rest on these bases."""
+    def bases(self, submission: int, practice: bool = False) -> dict[str, str]:
+        """What the stored result of each part rests on."""
         run = self._last_run(submission, practice)
-        latest = self._latest("basis", submission, practice) if run and run[1] is None else {}
-        return [part for part, basis in bases.items() if latest.get(part) != basis]
+        return self._latest("basis", submission, practice) if run and run[1] is None else {}
 
     def judged_on_others(self, submission: int, digests: Mapping[str, str]) -> bool:
         """Whether a stored result rests on another edition of a part, whatever the software."""
@@ -289,7 +288,7 @@ class Gradebook:
         )
         return dict(self.sql.execute(query, (submission, practice)))
 
-    def _keep(self, content: bytes) -> str:
+    def keep(self, content: bytes) -> str:
         digest = _digest(content)
         if not self.sql.execute("SELECT 1 FROM blobs WHERE digest = ?", [digest]).fetchone():
             self.sql.execute("INSERT INTO blobs VALUES (?, ?)", (digest, content))

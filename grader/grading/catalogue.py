@@ -1,12 +1,10 @@
 """The course as the site last read it. It is read again when one of its files changes."""
 
-import hashlib
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grader.cache import stamp_of
 from grader.courses import open_course
 from grader.courses.protocol import Assignment, Course
 from grader.errors import GraderError
@@ -72,21 +70,3 @@ def refreshed(known: Catalogue, book: Gradebook, sandbox: bool) -> Catalogue:
         return read_catalogue(known.course.root, book, sandbox, known.assignments)
     except (GraderError, OSError) as error:
         return replace(known, fault=str(error))
-
-
-def stamp_of(watched: Iterable[Path]) -> str:
-    """It changes when any file at or below these paths does."""
-    digest = hashlib.sha256()
-    for path in (path for each in watched for path in _files(str(each))):
-        with suppress(OSError):
-            found = os.stat(path)
-            digest.update(ascii((path, found.st_mtime_ns, found.st_size)).encode())
-    return digest.hexdigest()[:16]
-
-
-def _files(path: str) -> Iterator[str]:
-    if not os.path.isdir(path):
-        yield path
-    for folder, folders, files in os.walk(path):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
-        yield from (os.path.join(folder, name) for name in sorted(files) if name[0] != ".")

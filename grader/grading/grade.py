@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.cache import Cache
 from grader.courses.isolation import isolation_for
 from grader.courses.protocol import Assignment, Course
 from grader.errors import WrongCall
@@ -61,6 +62,8 @@ def grade(
     """Follows each submission from its file to its grade. The site takes the same steps."""
     if not options.scheduler:
         require_sandbox(options.sandbox)
+    if options.fresh:
+        Cache(course.root).clear()
     sandbox = sandbox_options(course, book, options.sandbox, options.paths)
     assignment = course.assignment(name, time_limit=options.time_limit, isolation=sandbox)
     describe(book, assignment, tell)

@@ -28,16 +28,16 @@ def enqueue(
     command: int | None = None,
 ) -> list[Entry]:
     """Queues those of these students whose stored results are missing or out of date."""
-    entries, bases = [], software.bases(assignment)
+    entries = []
     with book.writing():
         for submission in filter(None, (book.counted(assignment.name, who) for who in students)):
             if submission.error:  # It could not be collected, so there is nothing to judge.
                 if book.result(submission.id) is None:
-                    origin = software.provenance(assignment, {})
+                    origin = software.provenance(book, assignment, {})
                     book.record(submission.id, Result(error=submission.error), origin)
                 continue
             afresh = fresh or not assignment.is_written_back(book, submission)
-            if afresh or book.stale(submission.id, bases):
+            if afresh or software.stale(book, assignment, submission.id):
                 entries.append(
                     backlog.add(book, submission.id, practice=False, fresh=afresh, command=command)
                 )
@@ -46,13 +46,13 @@ def enqueue(
 
 def outdated(book: Gradebook, assignment: Assignment, software: Software) -> list[int]:
     """The submissions whose grade rests on an older problem, or met a fault of the grader."""
-    waiting, bases = backlog.awaiting_grades(book, assignment.name), software.bases(assignment)
+    waiting = backlog.awaiting_grades(book, assignment.name)
     found = []
     for student in book.students(assignment.name):
         submission = book.counted(assignment.name, student)
         if submission is None or submission.error or submission.id in waiting:
             continue
-        if book.stale(submission.id, bases):
+        if software.stale(book, assignment, submission.id):
             result = book.result(submission.id)
             # A file that cannot be read would be no better another time.
             if not (result and result.error and result.error.fault == "submission"):
@@ -96,9 +96,12 @@ class Pipeline:
             self._start(*found)
 
     def _start(self, entry: Entry, assignment: Assignment) -> None:
-        book, bases = self._book, self._software.bases(assignment)
+        book = self._book
         submission = book.submission(entry.submission)
-        parts = list(bases) if entry.fresh else book.stale(submission.id, bases, entry.practice)
+        if entry.fresh:
+            parts = [part.id for part in assignment.parts]
+        else:
+            parts = self._software.stale(book, assignment, submission.id, entry.practice)
         is_wanted = entry.practice or self._counts(entry)
         if not is_wanted or not (parts or entry.fresh):
             backlog.remove(book, entry)
@@ -119,8 +122,8 @@ class Pipeline:
                 raise
             self._on_write_back_error(entry, error)
         finally:  # The grade stands without the course's own copy.
-            origin = self._software.provenance(assignment, judged.digests)
             with book.writing():
+                origin = self._software.provenance(book, assignment, judged.digests, judged.imports)
                 book.record(entry.submission, judged.result, origin, entry.practice)
                 backlog.remove(book, entry)
 

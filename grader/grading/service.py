@@ -9,13 +9,14 @@ from typing import Self
 
 import psutil
 
+from grader.cache import stamp_of
 from grader.courses.protocol import Assignment
 from grader.errors import GraderError
 from grader.gradebook import backlog
 from grader.gradebook.book import Gradebook
 from grader.grading import pipeline
 from grader.grading.background import BackgroundGrader, is_open
-from grader.grading.catalogue import read_catalogue, refreshed, stamp_of
+from grader.grading.catalogue import read_catalogue, refreshed
 from grader.grading.grade import require_sandbox, sandbox_options, take_in
 from grader.grading.handouts import Handouts
 from grader.grading.moves import log_moved_scores, remember_scores

@@ -11,6 +11,7 @@ from pathlib import Path
 from grader.courses import open_course
 from grader.courses.protocol import Assignment
 from grader.errors import GraderError
+from grader.grading.provenance import imported_modules
 from grader.grading.slow import PatientLauncher
 from grader.notes.grading import grader_fault
 from grader.results import Job, Result
@@ -51,6 +52,7 @@ class Judged:
     result: Result
     # Of the parts as the worker read them. The course may have been edited since the job was made.
     digests: Mapping[str, str] = field(default_factory=dict)
+    imports: frozenset[str] = frozenset()  # The modules that the student's files name.
     seconds: float = 0.0
 
     @classmethod
@@ -98,7 +100,8 @@ class Worker:
                 return Judged.fault(f"{type(error).__name__}: {error} ({where})")
             else:
                 digests = {part.id: part.digest for part in assignment.parts}
-                return Judged(result, digests, time.monotonic() - started)
+                imports = imported_modules([job.content, *job.files.values()])
+                return Judged(result, digests, imports, time.monotonic() - started)
         return Judged.fault(cause)
 
     def _open(self, address: AssignmentAddress) -> Assignment:

@@ -1,8 +1,6 @@
 """The site grades as the command does, and keeps up when it is busy."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 
 import psutil
 import pytest
@@ -10,12 +8,14 @@ from lms.handins import zipped
 from site_support import RIGHT, SQUARES, STUDENTS, RunningSite, small_course, work
 from support import eventually, grader
 
+from grader.gradebook.book import Gradebook
+
 CLASS = {"ann.ipynb": work(RIGHT), "bob.ipynb": work(SQUARES), "cat.ipynb": work()[:-20]}
 RECORDS = {
     "submissions": "SELECT student, identity FROM submissions",
     "runs": "SELECT student, seed, versions, flags, error FROM runs "
     "JOIN submissions s ON s.id = submission",
-    "results": "SELECT student, part, basis, result FROM results JOIN runs r ON r.id = run "
+    "results": "SELECT student, part, basis FROM results JOIN runs r ON r.id = run "
     "JOIN submissions s ON s.id = submission WHERE error IS NULL",
     "moves": "SELECT student, what FROM log WHERE who = 'regrade'",
     "waiting": "SELECT submission FROM backlog UNION SELECT student FROM earlier_scores",
@@ -33,8 +33,9 @@ def site(tmp_path_factory):
 
 
 def records(root):
-    with closing(sqlite3.connect(root / "grades" / "gradebook.sqlite")) as book:
-        return {name: set(book.execute(query)) for name, query in RECORDS.items()}
+    with Gradebook(root / "grades" / "gradebook.sqlite") as book:
+        rows = {name: set(book.sql.execute(query)) for name, query in RECORDS.items()}
+        return rows | {who: book.result(book.counted("hw", who).id) for who in book.students("hw")}
 
 
 def raise_the_points(root):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from grader.cache import Cache, digest_of
 from grader.courses import protocol
 from grader.courses.protocol import Depth, Finding
 from grader.errors import GraderError, WrongCall
@@ -103,11 +104,21 @@ class NativeCourse(protocol.Course):
     def suite_builder(
         self, problem: "ProblemFolder", launcher: "Launcher", variant: str
     ) -> "SuiteBuilder":
-        from grader.judge.building import SuiteBuilder
+        from grader.judge.caching import CachingSuiteBuilder
 
         self.require_seed()
         limits = self.limits([problem])
-        return SuiteBuilder(self.prelude, self.settings.seed, problem, launcher, variant, limits)
+        return CachingSuiteBuilder(
+            self.prelude, self.settings.seed, problem, launcher, variant, limits, cache=self.cache
+        )
+
+    @cached_property
+    def cache(self) -> Cache:
+        """Its entries last until the software or one of the shared modules changes."""
+        from grader.runtime.environment import engine, installed
+
+        libraries = installed(self.root / folder for folder in self.settings.libraries)
+        return Cache(self.root, digest_of(engine(), libraries, self.shared_files))
 
     def select(self, assignment: str) -> list[str]:
         selected = []
