@@ -12,6 +12,7 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _LONGEST = MB // 4
 _MAGIC = re.compile(r"^([ \t]*)(?:%%?[A-Za-z]|!(?!=)).*", re.M)
 _ASSIGNED_MAGIC = re.compile(r"^([ \t]*[\w, ]{1,200}=[ \t]*)[%!].*", re.M)
+_CELL_BREAK = re.compile(r"^# %%[ \t]*$", re.M)
 _FENCED = re.compile(r"^```\w*\n(.*?)^```", re.M | re.S)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -37,6 +38,45 @@ def without_magics(source: str) -> str:
     if parse(source):
         return source
     return _ASSIGNED_MAGIC.sub(r"\1get_ipython()", _MAGIC.sub(r"\1pass", source))
+
+
+def syntax_error(source: str) -> SyntaxError | None:
+    """Why `parse_cell` fails."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(without_magics(source))
+    except SyntaxError as error:
+        return error
+    return None
+
+
+def cells_of(file: str) -> list[str]:
+    """The cells of one of a problem's files, which lines that say `# %%` divide."""
+    return [cell.strip("\n") for cell in _CELL_BREAK.split(file) if cell.strip()]
+
+
+@dataclass(frozen=True)
+class Statement:
+    node: ast.stmt
+    lines: range  # From 1.
+    text: str  # It runs by itself.
+
+
+def statements_of(source: str) -> list[Statement]:
+    """A cell's top-level statements, or none if it does not parse."""
+    tree, lines = parse_cell(source), source.split("\n")
+    found = []
+    for node in tree.body if tree else ():
+        span = lines_of(node)
+        text = "\n".join(lines[span.start - 1 : span[-1]])
+        shares_a_line = node.col_offset or ";" in lines[span[-1] - 1]
+        found.append(Statement(node, span, ast.unparse(node) if shares_a_line else text))
+    return found
+
+
+def lines_of(node: ast.stmt) -> range:
+    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+    return range(first, (node.end_lineno or node.lineno) + 1)
 
 
 def compiles(source: str) -> bool:
