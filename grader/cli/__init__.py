@@ -1,6 +1,6 @@
-"""The `grader` command. Each subcommand parses, calls one workflow and shows the result.
+"""The `grader` command. Each subcommand parses, calls one operation and shows the result.
 
-Workflows are imported inside the commands, so that `grader --help` loads only click.
+Operations are imported inside the commands, so that `grader --help` loads only click.
 """
 
 import gc
@@ -13,8 +13,32 @@ from grader import __version__
 from grader.cli import authoring, gradescope, grading, nbgrader, records, reports, site
 from grader.errors import GraderError, WrongCall
 
+# For the help. A command that is in no list comes last.
+_TASKS = {
+    "Write problems": "init new import validate preview check adopt",
+    "Hand them out": "build release",
+    "Grade": "grade show mark",
+    "Keep the records": "attempts settle forget log",
+    "Give the grades back": "export report",
+    "Run the site": "serve links revoke",
+    "Work elsewhere": "gradescope export-nbgrader doctor",
+}
+
 
 class _Group(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        unlisted = {name: command for name, command in self.commands.items() if not command.hidden}
+        width = max(map(len, unlisted))
+        for task, names in [*_TASKS.items(), ("Other commands", " ".join(unlisted))]:
+            rows = [
+                (name.ljust(width), unlisted.pop(name).get_short_help_str(200))
+                for name in names.split()
+                if name in unlisted
+            ]
+            if rows:
+                with formatter.section(task):
+                    formatter.write_dl(rows)
+
     def invoke(self, ctx: click.Context) -> Any:
         # The judge's arrays are small, and each core already has a worker.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -10,8 +10,8 @@ from grader.cli import options
 @click.command()
 @click.argument("assignment")
 @click.argument("paths", nargs=-1, type=options.EXISTING, metavar="[PATH]...")
-@click.option("--json", "json_file", type=options.OUTPUT, help="[default: grades/ASSIGNMENT.json]")
-@click.option("--csv", "csv_file", type=options.OUTPUT, help="[default: grades/ASSIGNMENT.csv]")
+@click.option("--json", "json_file", type=options.OUTPUT, help="Write this run's results here.")
+@click.option("--csv", "csv_file", type=options.OUTPUT, help="Write this run's scores here.")
 @click.option("--roster", type=options.EXISTING_FILE, help="A class list, as CSV or XLSX.")
 @options.jobs
 @click.option(
@@ -41,7 +41,7 @@ def grade(
     from grader.cli import summary
     from grader.grading.grade import Options
     from grader.grading.grade import grade as run
-    from grader.reports import export
+    from grader.reports import scores
 
     course = options.course()
     how = Options(
@@ -54,17 +54,26 @@ def grade(
         scheduler=scheduler,
     )
     book = options.open_book(course.root, gradebook)
+    outputs = scores.outputs_of(book, roster, *paths)
+    named = [(json_file, scores.write_json), (csv_file, scores.write_scores)]
+    for path in filter(None, (json_file, csv_file)):
+        outputs.check(path, scores.holds_our_scores)
     if no_sandbox:
         click.echo("Student code is running unconfined, with all of your rights.", err=True)
     with summary.progress_bar() as progress:
         outcome = run(course, assignment, book, how, progress, lambda t: click.echo(t, err=True))
     grades = outcome.grades
-    json_file = json_file or book.path.with_name(f"{assignment}.json")
-    csv_file = csv_file or book.path.with_name(f"{assignment}.csv")
-    export.write_json(json_file, grades, map(grades.of, outcome.students))
-    export.write_scores(csv_file, grades, outcome.rows())
+    notices = scores.keep_current(grades, with_json=not json_file)
+    outputs = scores.outputs_of(book, roster, *paths)
+    for path, write in named:
+        if path:
+            with outputs.guarding(path, scores.holds_our_scores):
+                write(path, grades, outcome.rows())
     all_scored = summary.show(outcome)
+    json_file = json_file or scores.beside(grades, ".json")
+    csv_file = csv_file or scores.beside(grades, ".csv")
     click.echo(f"Wrote {options.shown(json_file)} and {options.shown(csv_file)}")
+    options.tell(*notices, *outputs.notices())
     if not all_scored:
         raise SystemExit(1)
 

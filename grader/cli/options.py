@@ -42,10 +42,30 @@ def open_book(root: Path, path: Path | None) -> "Gradebook":
 
 
 def open_grades(assignment: str, path: Path | None) -> "Grades":
+    """If the command changes the gradebook, grades/NAME.csv follows when it ends."""
     from grader.grading.records import read_grades
 
     root = course_root()
-    return read_grades(root, assignment, open_book(root, path))
+    book = open_book(root, path)
+    revision = book.revision()
+    grades = read_grades(root, assignment, book)
+
+    def keep_files_current() -> None:
+        if book.revision() != revision:
+            from grader.reports.scores import keep_current
+
+            tell(*keep_current(read_grades(root, assignment, book)))
+
+    click.get_current_context().call_on_close(keep_files_current)
+    return grades
+
+
+def tell(*lines: str) -> None:
+    """For lines that may hold a student's text."""
+    from grader.feedback.text import printable
+
+    for line in lines:
+        click.echo(printable(line))
 
 
 def shown(path: Path) -> str:

@@ -26,6 +26,8 @@ def export(
     from grader.feedback.text import printable
     from grader.grading.records import present_parts
     from grader.reports import export as exporting
+    from grader.reports.scores import keep_current
+    from grader.reports.writing import Pages
 
     if column and not into:
         raise click.UsageError("--column names a column of the file after --into. Add that file.")
@@ -42,8 +44,10 @@ def export(
         lines += filled.notes
     for line in [*lines, *exported.caveats, f"Wrote {options.shown(output)}"]:
         click.echo(printable(line))
+    options.tell(*keep_current(grades))
     if not no_feedback:
-        reports.write_feedback(grades)
+        reports.write_feedback(pages := Pages(grades))
+        options.tell(*pages.notices())
     if filled and filled.unmatched:
         raise SystemExit(1)
 

@@ -8,7 +8,7 @@ import click
 from grader.cli import options
 
 if TYPE_CHECKING:
-    from grader.gradebook.grades import Grades
+    from grader.reports.writing import Pages
 
 _MOST_LISTED = 5
 
@@ -18,34 +18,32 @@ _MOST_LISTED = 5
 @options.gradebook
 def report(assignment: str, gradebook: Path | None) -> None:
     """Write the feedback pages, the class report and the report of similar code."""
-    from grader.feedback.text import printable
     from grader.notes.wording import counted
-    from grader.reports import writing as reports
+    from grader.reports.writing import Pages
 
-    grades = options.open_grades(assignment, gradebook)
-    write_feedback(grades)
-    path, found = reports.write_class_report(grades, adoptable=options.course().has_problem_folders)
+    course = options.course()
+    pages = Pages(options.open_grades(assignment, gradebook))
+    write_feedback(pages)
+    path, found = pages.write_class_report(adoptable=course.has_problem_folders)
     click.echo(f"Wrote {options.shown(path)}")
     groups = [(id_, group) for id_, each in found.problems.items() for group in each.groups]
     for id_, group in sorted(groups, key=lambda pair: -len(pair[1].students))[:_MOST_LISTED]:
         if (count := len(group.students)) > 1:
             click.echo(f"  {id_} group {group.id}: {count} students are wrong alike, with no hint")
-    path, similar = reports.write_similarity(
-        grades, options.course().assignment(assignment).boilerplate
-    )
+    path, similar = pages.write_similarity(course.assignment(assignment).boilerplate)
     pairs = counted(len(similar.pairs), "pair") if similar.pairs else "no pairs"
     click.echo(f"Wrote {options.shown(path)}: {pairs} to look at")
     for pair in similar.pairs[:_MOST_LISTED]:
-        click.echo(printable(f"  {similar.people[pair.first]} and {similar.people[pair.second]}"))
+        options.tell(f"  {similar.people[pair.first]} and {similar.people[pair.second]}")
+    options.tell(*pages.notices())
 
 
-def write_feedback(grades: "Grades") -> None:
+def write_feedback(pages: "Pages") -> None:
     from grader.notes.wording import counted
-    from grader.reports import writing as reports
 
-    written = reports.write_feedback(grades)
-    pages = counted(written.pages, "feedback page")
-    click.echo(f"Wrote {pages} in {options.shown(written.folder)}")
+    written = pages.write_feedback()
+    count = counted(written.pages, "feedback page")
+    click.echo(f"Wrote {count} in {options.shown(written.folder)}")
     if written.packed:
         click.echo(f"Packed {written.packed} for your LMS in {options.shown(written.archive)}")
 

@@ -1,5 +1,6 @@
 """Commands for the site."""
 
+import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -88,7 +89,8 @@ def links(
     from grader.feedback.text import printable
     from grader.gradebook import access
     from grader.gradebook.links import address
-    from grader.lms.tables import write_table
+    from grader.lms.tables import ends_with_columns, write_table
+    from grader.reports.scores import outputs_of
 
     root = options.course_root()
     book = options.open_book(root, gradebook)
@@ -101,12 +103,15 @@ def links(
     if not users:
         click.echo("Every student has a link. Name one to replace theirs.")
         return
+    holds_links = functools.partial(ends_with_columns, access.HEADER)
+    outputs = outputs_of(book, roster)
     with book.writing():  # If the file cannot be written, the old links stay.
         rows = access.make_links(book, users, url)
         if output:
-            write_table(output, access.HEADER, rows)
+            with outputs.guarding(output, holds_links):
+                write_table(output, access.HEADER, rows)
     if output:
-        click.echo(f"Wrote {output}")
+        options.tell(f"Wrote {output}", *outputs.notices())
     else:
         click.echo(printable("\n".join("\t".join(row) for row in rows)))
 

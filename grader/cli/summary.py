@@ -13,7 +13,8 @@ from grader.feedback.text import printable
 from grader.gradebook.grades import Grade, ProblemGrade
 from grader.grading.grade import Outcome, Progress
 from grader.notes import Note, sentences
-from grader.notes.wording import counted
+from grader.notes import grades as notes
+from grader.notes.wording import counted, listing
 from grader.results import points
 
 _MOST_ROWS = 400
@@ -124,6 +125,7 @@ class _Attention:
 
     def __init__(self) -> None:
         self.unscored: dict[Note, list[str]] = defaultdict(list)  # Students, by reason.
+        self._held: dict[Note, list[str]] = defaultdict(list)
         self._to_mark = Counter[str]()
         self._flags: list[str] = []
 
@@ -132,9 +134,16 @@ class _Attention:
             self.unscored[grade.error].append(_who(grade))
         elif grade.error:
             self._flags.append(f"{_who(grade)}: {grade.error}")
-        if grade.flags:
-            self._flags.append(f"{_who(grade)}: {'; '.join(sentences(grade.flags))}")
-        self._to_mark.update(grade.to_review)
+        held, others = [], []
+        for flag in grade.flags:
+            if notes.held.matches(flag):
+                held.append(flag.fields["problem"])
+                self._held[flag].append(_who(grade))
+            else:
+                others.append(flag)
+        if others:
+            self._flags.append(f"{_who(grade)}: {'; '.join(sentences(others))}")
+        self._to_mark.update(id_ for id_ in grade.to_review if id_ not in held)
 
     def lines(self) -> list[str]:
         common, single = [], []
@@ -148,7 +157,8 @@ class _Attention:
             f"{id_}: {count} to mark by hand (`grader serve`, `grader mark`)"
             for id_, count in self._to_mark.items()
         ]
-        return [*common, *single, *to_mark, *self._flags]
+        held = [f"{listing(students)}: {reason}" for reason, students in self._held.items()]
+        return [*common, *single, *held, *to_mark, *self._flags]
 
 
 def _who(grade: Grade) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.errors import GraderError
 from grader.lms.columns import decimal_mark, find_column, maximum_points
 from grader.lms.headers import identify, words
 from grader.lms.roster import Person, RosterIndex, people_by_row
@@ -69,6 +70,23 @@ def fill(
     write_changed(table, output, changes, mark or ".")
     blank = tuple(str(person) for row, person in people.items() if row not in values)
     return Filled(target.lms, header, len(values), tuple(unmatched), blank, tuple(notes))
+
+
+def is_filled_copy(into: Path, path: Path) -> bool:
+    """Whether the file at `path` is the gradebook `into`, with other grades in one column."""
+    try:
+        original, copy = read_table(into), read_table(path)
+    except GraderError:
+        return False
+    if original.header != copy.header or len(original.body) != len(copy.body):
+        return False
+    differing = {
+        column
+        for ours, theirs in zip(original.body, copy.body, strict=True)
+        for column in range(len(original.header))
+        if original.cell(ours, column) != copy.cell(theirs, column)
+    }
+    return len(differing) == 1 and differing.isdisjoint(identify(original.header).columns)
 
 
 def _assign(

@@ -25,6 +25,8 @@ _SEPARATORS = ",;\t|"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, and the older .xls.
 # Given every encoding to choose from, a detector misreads short lists of Western names.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# East Asian keyboards type full-width digits, letters and points, as in ７．５.
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0: None}
 _FORMULA = re.compile(r"\s*(?!-$|[+-]\d+([.,]\d+)?$)[=+\-@]|[\t\r]")
 
 
@@ -58,7 +60,7 @@ class Table:
     def cell(self, row: int, column: int | None) -> str:
         cells = self.rows[row]
         text = cells[column] if column is not None and column < len(cells) else ""
-        return " ".join(text.replace("\0", "").split())
+        return " ".join(text.translate(_PLAIN).split())
 
 
 def read_table(path: Path) -> Table:
@@ -76,6 +78,14 @@ def read_table(path: Path) -> Table:
     sheets = read_sheets(path, _MAX_ROWS)
     sheet, header_row = _find_header(path, sheets)
     return Table(path, sheets[sheet], header_row, sheet)
+
+
+def ends_with_columns(titles: Sequence[str], path: Path) -> bool:
+    """Recognises a table of ours."""
+    try:
+        return read_table(path).header[-len(titles) :] == list(titles)
+    except GraderError:
+        return False
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:

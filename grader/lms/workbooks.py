@@ -1,6 +1,10 @@
 """Reads and writes Excel workbooks for grader.lms.tables. It is slow to import."""
 
+import gc
+import io
 import re
+import sys
+import traceback
 import warnings
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -40,22 +44,41 @@ def read_sheets(path: Path, max_rows: int) -> dict[str, list[list[str]]]:
 
 
 def write_workbook(path: Path, rows: Sequence[Sequence[str | float | None]]) -> None:
-    with replacing(path) as stream:
-        workbook = openpyxl.Workbook(write_only=True)
-        sheet = workbook.create_sheet("Grades")
-        sheet.freeze_panes = "B2"
-        for row in rows:
-            sheet.append([_text_cell(sheet, v) if isinstance(v, str) else v for v in row])
-        workbook.save(stream)
+    workbook = openpyxl.Workbook()
+    sheet = workbook.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Grades", "B2"
+    for row in rows:
+        sheet.append([_text_cell(sheet, v) if isinstance(v, str) else v for v in row])
+    _save(workbook, path)
 
 
 def change_workbook(
     path: Path, sheet: str, output: Path, changes: Mapping[tuple[int, int], float]
 ) -> None:
-    with replacing(output) as stream, _opened(path, values_only=False) as workbook:
+    with _opened(path, values_only=False) as workbook:
         for (row, column), value in changes.items():
             workbook[sheet].cell(row + 1, column + 1).value = value
-        workbook.save(stream)
+        _save(workbook, output)
+
+
+def _save(workbook: openpyxl.Workbook, path: Path) -> None:
+    with replacing(path) as stream:
+        # A zip that fails on the disk tries again when it is collected, and prints a traceback.
+        packed = io.BytesIO()
+        try:
+            workbook.save(packed)
+        except OSError as error:
+            _collect_quietly(error)
+            raise
+        stream.write(packed.getvalue())
+
+
+def _collect_quietly(error: OSError) -> None:
+    """On a full disk openpyxl leaves its temporary file open, to fail again when collected."""
+    hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
+    traceback.clear_frames(error.__traceback__)
+    gc.collect()
+    sys.unraisablehook = hook
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from importlib import resources
+from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
@@ -19,6 +20,11 @@ def fragment(template: str, **values: object) -> Markup:
 
 def page(title: str, body: Markup) -> bytes:
     return fragment("page.html", title=title, body=body).encode(errors="replace")
+
+
+def is_our_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"Shared by the reports and the site" in file.read(1000)  # The style sheet's start.
 
 
 def _counted(count: float, noun: str) -> str:

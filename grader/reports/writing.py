@@ -2,16 +2,20 @@
 
 import hashlib
 import re
+import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader import files
+from markupsafe import Markup
+
+from grader.files import WouldOverwrite
 from grader.gradebook.grades import Grades
 from grader.lms.feedback import pack_feedback
 from grader.reports.classwide import ClassReport, class_fragment, class_report
 from grader.reports.feedback import feedback_fragment, grade_feedback, student_reader
-from grader.reports.pages import page
+from grader.reports.pages import is_our_page, page
+from grader.reports.scores import beside, outputs_of
 from grader.reports.similar import SimilarityReport, similarity_fragment, similarity_report
 
 _UNSAFE_IN_NAME = re.compile(r"^\.|[^\w .@+-]")
@@ -26,43 +30,64 @@ class Feedback:
     packed: int  # With 0, there is no archive.
 
 
-def write_feedback(grades: Grades) -> Feedback:
-    """A page for each submission, and a zip of those that an LMS can hand back."""
-    folder, archive = _beside(grades, "feedback"), _beside(grades, "feedback.zip")
-    names = _file_names(grades.book.students(grades.assignment))
-    reader = student_reader(grades)
-    # What an earlier run wrote for other students must not be handed out with these.
-    for old in {archive, *folder.glob("*.html")} - {folder / name for name in names.values()}:
-        old.unlink(missing_ok=True)
+class Pages:
+    """A page that somebody has edited is left as it is, and stops none of the others."""
 
-    def written() -> Iterator[tuple[str | None, str, bytes]]:
-        for student, name in names.items():
-            grade = grades.of(student)
-            body = feedback_fragment(grade_feedback(grade, grades.title, reader))
-            content = page(f"{grades.title}: feedback", body)
-            files.write(folder / name, content)
-            if grade.submission:
-                yield grade.submission.lms, grade.submission.origin, content
+    def __init__(self, grades: Grades) -> None:
+        self._grades = grades
+        self._outputs = outputs_of(grades.book)
+        self._refusals: list[str] = []
 
-    return Feedback(folder, len(names), archive, pack_feedback(archive, written()))
+    def notices(self) -> list[str]:
+        return [*self._refusals, *self._outputs.notices()]
 
+    def write_feedback(self) -> Feedback:
+        """A page for each submission, and a zip of those that an LMS can hand back."""
+        grades = self._grades
+        folder, archive = beside(grades, "-feedback"), beside(grades, "-feedback.zip")
+        names = _file_names(grades.book.students(grades.assignment))
+        reader = student_reader(grades)
+        # What an earlier run wrote for other students must not be handed out with these.
+        for old in set(folder.glob("*.html")) - {folder / name for name in names.values()}:
+            self._put(old, None)
 
-def write_class_report(grades: Grades, *, adoptable: bool) -> tuple[Path, ClassReport]:
-    path, report = _beside(grades, "class.html"), class_report(grades)
-    body = class_fragment(report, adoptable=adoptable)
-    files.write(path, page(f"{grades.title}: class report", body))
-    return path, report
+        def written() -> Iterator[tuple[str | None, str, bytes]]:
+            for grade in grades:
+                if grade.submission:
+                    path = folder / names[grade.student]
+                    body = feedback_fragment(grade_feedback(grade, grades.title, reader))
+                    self._put(path, page(f"{grades.title}: feedback", body))
+                    yield grade.submission.lms, grade.submission.origin, path.read_bytes()
 
+        with self._outputs.guarding(archive, zipfile.is_zipfile):
+            if not (packed := pack_feedback(archive, written())):
+                archive.unlink(missing_ok=True)
+        return Feedback(folder, len(names), archive, packed)
 
-def write_similarity(grades: Grades, boilerplate: Iterable[str]) -> tuple[Path, SimilarityReport]:
-    path = _beside(grades, "similarity.html")
-    report = similarity_report(grades, boilerplate)
-    files.write(path, page(f"{grades.title}: similar code", similarity_fragment(report)))
-    return path, report
+    def write_class_report(self, *, adoptable: bool) -> tuple[Path, ClassReport]:
+        report = class_report(self._grades)
+        body = class_fragment(report, adoptable=adoptable)
+        return self._report("-class.html", "class report", body), report
 
+    def write_similarity(self, boilerplate: Iterable[str]) -> tuple[Path, SimilarityReport]:
+        report = similarity_report(self._grades, boilerplate)
+        return self._report("-similarity.html", "similar code", similarity_fragment(report)), report
 
-def _beside(grades: Grades, ending: str) -> Path:
-    return grades.book.path.with_name(f"{grades.assignment}-{ending}")
+    def _report(self, ending: str, title: str, body: Markup) -> Path:
+        path = beside(self._grades, ending)
+        self._put(path, page(f"{self._grades.title}: {title}", body))
+        return path
+
+    def _put(self, path: Path, content: bytes | None) -> None:
+        """With no content, the page is removed."""
+        try:
+            if content is None:
+                with self._outputs.guarding(path, is_our_page):
+                    path.unlink()
+            else:
+                self._outputs.write(path, content, is_our_page)
+        except WouldOverwrite as refusal:
+            self._refusals.append(str(refusal))
 
 
 def _file_names(students: list[str]) -> dict[str, str]:

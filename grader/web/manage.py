@@ -13,7 +13,7 @@ from grader.gradebook.grades import Grades
 from grader.grading.records import present_parts
 from grader.reports import export as exporting
 from grader.reports.caveats import caveats
-from grader.reports.writing import write_feedback
+from grader.reports.writing import Pages
 from grader.web.context import book, field, find_assignment, if_refused, site, user
 from grader.web.transfers import data_address, saved_uploads, scratch
 
@@ -102,7 +102,7 @@ def export(name: str, ending: str) -> ResponseReturnValue:
 @pages.post("/feedback")
 @if_refused(overview)
 def feedback(name: str) -> ResponseReturnValue:
-    written = write_feedback(_settled_grades(name))
+    written = Pages(_settled_grades(name)).write_feedback()
     if not written.packed:
         raise GraderError("No submission came from Canvas, Moodle or Brightspace, to take it back.")
     return send_file(written.archive.resolve(), as_attachment=True)
