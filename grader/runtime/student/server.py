@@ -52,7 +52,10 @@ def serve(link: socket.socket, progress: mmap.mmap, shell: Shell, scratch: str) 
 
 def _prepare_folders(scratch: str, begin: m.Begin, shell: Shell) -> None:
     work, home = os.path.join(scratch, "work"), os.path.join(scratch, "home")
-    os.mkdir(work)
+    # A file may be named ../../shared/a.csv, so the working folder lies as deep as that needs.
+    depth = max((name.split("/").count("..") for name in begin.files), default=0)
+    work = os.path.join(work, *["work"] * depth)
+    os.makedirs(work)
     os.mkdir(home)
     folder.enter(work, begin.files)
     tempfile.tempdir = home
@@ -60,6 +63,8 @@ def _prepare_folders(scratch: str, begin: m.Begin, shell: Shell) -> None:
     if begin.as_jupyter:
         folder.prefer_own_grader_module(begin.files)
         shell.outputs.capture_stderr_of_programs()
+        modules = (content for name, content in begin.files.items() if name.endswith(".py"))
+        shell.has_event_loop = any(b"asyncio" in content for content in modules)
 
 
 def _seed(seed: int) -> None:
@@ -75,6 +80,8 @@ class Server:
         self._progress = progress
         self._shell = shell
         self._pid = os.getpid()
+        self._folder = os.getcwd()
+        self._helpers: dict[str, dict[str, Any]] = {}
         self._callbacks = threading.RLock()
         self._answers = Answers(shell.user_ns, begin.answers)
         self._calls = Calls(self._ask, begin.answer_bytes, shell.user_ns, self._answers, cell_of)
@@ -100,10 +107,27 @@ class Server:
     def _reply(self, request: m.Message) -> m.Message:
         if isinstance(request, m.Run):
             return self._run(request)
+        if isinstance(request, m.Help):
+            return self._help(request)
         if isinstance(request, m.ListNames):
             return self._calls.list_names(request)
         assert isinstance(request, m.Operate)
         return self._calls.serve(request, self._report_progress)
+
+    def _help(self, request: m.Help) -> m.Returned:
+        try:
+            if request.module not in self._helpers:
+                names = {"namespace": self._shell.user_ns, "folder": self._folder}
+                exec(compile(request.module, "<helper>", "exec"), names)
+                self._helpers[request.module] = names
+            function = self._helpers[request.module][request.function]
+            result = function(*msgspec.msgpack.decode(request.arguments))
+            return m.Returned([msgspec.msgpack.encode(result)])
+        except BaseException as error:
+            return m.Returned([describe(error, cell_of)])
+        finally:  # What it made the student's code show is no part of the next cell.
+            self._shell.outputs.take()
+            self._shell.outputs.take_signals()
 
     def _ask(self, request: m.Message) -> m.Message:
         with self._callbacks:

@@ -75,6 +75,7 @@ class _Displays(DisplayPublisher):
 
 class Shell(ForgetfulShell):
     as_jupyter = False
+    has_event_loop = False
     outputs: Outputs
     _statements: int | None = None
     _shown: BaseException | None = None
@@ -158,6 +159,10 @@ class Shell(ForgetfulShell):
     def should_run_async(self, raw_cell: str, **transformed: Any) -> bool:
         """IPython would compile each cell once more to find this out."""
         hinted = "await" in raw_cell or "async" in raw_cell
+        if self.as_jupyter and self._between:  # A cell that a magic runs is already in the loop.
+            # A kernel runs every cell in its event loop. Only code that asks for one can tell.
+            self.has_event_loop |= hinted or "tornado" in raw_cell
+            return self.has_event_loop
         return hinted and super().should_run_async(raw_cell, **transformed)
 
     def system(self, cmd: str) -> None:
@@ -197,6 +202,9 @@ class Shell(ForgetfulShell):
     # Rendering one traceback takes longer than grading a notebook.
     def showtraceback(self, *args: Any, **keywords: Any) -> None:
         self._shown = sys.exception()
+        self.showsyntaxerror()
 
     def showsyntaxerror(self, *args: Any, **keywords: Any) -> None:
-        pass
+        if self.as_jupyter and (error := sys.exception()):  # As a kernel does, for `%tb` and tests.
+            sys.last_type, sys.last_value, sys.last_traceback = sys.exc_info()
+            vars(sys)["last_exc"] = error

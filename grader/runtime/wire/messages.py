@@ -98,9 +98,17 @@ class Listed(Message, frozen=True):
     names: Names
 
 
+class Help(Message, frozen=True):
+    """Call a function of a small module of ours, which finds `namespace` and `folder` defined."""
+
+    module: str  # Its source.
+    function: str
+    arguments: bytes  # MessagePack, as is the one result that is Returned.
+
+
 class Done(Message, frozen=True):
     pass
 
 
-ToStudent = Begin | Run | Isolate | Release | Operate | ListNames | Returned
+ToStudent = Begin | Help | Run | Isolate | Release | Operate | ListNames | Returned
 ToJudge = Done | Ran | Isolated | Returned | Listed | Operate

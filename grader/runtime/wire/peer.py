@@ -1,16 +1,19 @@
 """Lets each side call the other's functions and objects, through handles."""
 
 import builtins
+import contextlib
 import importlib
 import types
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
+import msgspec
 import numpy as np
 
-from grader.runtime.wire.messages import Action, Message, Operate, Raised, Returned
+from grader.runtime.wire.messages import Action, Help, Message, Operate, Raised, Returned
 from grader.values import expressions, packing
 
+Plain = TypeVar("Plain")
 _MINE, _YOURS, _LIBRARY = range(3)
 _INNARDS = (types.ModuleType, types.FrameType, types.CodeType, types.TracebackType)
 _MAX_NESTING = 40
@@ -159,6 +162,17 @@ class JudgePeer(Peer):
         if self.transcript is not None and len(self.transcript) < _TRANSCRIPT_ITEMS:
             self.transcript += [r for r in results if isinstance(r, Raised) or len(r) < 2**16]
         return results
+
+    def call_helper(
+        self, module: str, function: str, arguments: Sequence[object], kind: type[Plain]
+    ) -> Plain | None:
+        """Runs code of ours beside the student's. None means that theirs got in its way."""
+        reply = self.ask(Help(module, function, msgspec.msgpack.encode(arguments)))
+        match reply:
+            case Returned(results=[bytes(result)]):
+                with contextlib.suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+                    return msgspec.msgpack.decode(result, type=kind)
+        return None
 
     def received(self, value: Any) -> Any:
         return self.tidy(value) if self.tidy else value
