@@ -19,6 +19,7 @@ class Part(Struct, frozen=True):
     max_score: float
     digest: str  # Of all that its grade depends on, apart from the submission and the libraries.
     prompt: str = ""  # Markdown, without figures.
+    points_by_hand: float = 0.0  # The share of `max_score` that only a marker can give.
 
 
 class Job(Struct, frozen=True):

@@ -24,7 +24,9 @@ class LibraryChanges:
         changed = {_normal(each.split("-")[0]) for each in set(before) ^ set(now)}
         present = {_normal(each.split("-")[0]) for each in now}
         self._has_removals = bool(changed - present)
-        distributions, needed_by, usable_by = {}, defaultdict(set), defaultdict(set)
+        distributions = {}
+        needed_by: dict[str, set[str]] = defaultdict(set)
+        usable_by: dict[str, set[str]] = defaultdict(set)
         for distribution in metadata.distributions(path=self._path):
             fields = distribution.metadata
             distributions[name := _normal(fields["Name"] or "")] = distribution

@@ -3,7 +3,7 @@
 The command, the site and Gradescope all grade through this module.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from grader.courses.protocol import Assignment
 from grader.errors import GraderError
@@ -74,10 +74,14 @@ class Pipeline:
         self._executor = executor
         self._software = software
         self._on_write_back_error = on_write_back_error
+        self._only: Sequence[str] = ()
         self.running: dict[Entry, Assignment] = {}
 
-    def drain(self, assignment: Assignment, entries: Iterable[Entry]) -> Iterator[Entry]:
-        """Yields each entry once its result is stored."""
+    def drain(
+        self, assignment: Assignment, entries: Iterable[Entry], only: Sequence[str] = ()
+    ) -> Iterator[Entry]:
+        """Yields each entry once its result is stored. `only` narrows a fresh entry's parts."""
+        self._only = only
         waiting = ((entry, assignment) for entry in entries)
         self.fill(lambda: next(waiting, None))
         while self.running:
@@ -99,7 +103,7 @@ class Pipeline:
         book = self._book
         submission = book.submission(entry.submission)
         if entry.fresh:
-            parts = [part.id for part in assignment.parts]
+            parts = list(self._only) or [part.id for part in assignment.parts]
         else:
             parts = self._software.stale(book, assignment, submission.id, entry.practice)
         is_wanted = entry.practice or self._counts(entry)

@@ -64,3 +64,10 @@ def write_autograder(output: Path, contents: Mapping[str, bytes]) -> None:
             member.create_system = 3  # Unix, so that the mode counts.
             member.external_attr = (0o100755 if name in _EXECUTABLE else 0o100644) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+
+
+def is_our_autograder(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return "engine/grader/__init__.py" in archive.namelist()

@@ -19,6 +19,7 @@ def gradescope_results(grade: Grade, practice: PracticeFeedback, visibility: Vis
         Test(f"Practice: {_name(problem)}", _output(problem), "visible", _status(problem))
         for problem in practice.problems
     ]
+    by_hand = {id_: each.part.points_by_hand for id_, each in grade.problems.items()}
     tests += [
         Test(
             _name(problem),
@@ -26,11 +27,15 @@ def gradescope_results(grade: Grade, practice: PracticeFeedback, visibility: Vis
             visibility,
             _status(problem),
             score=(problem.score or 0) * problem.weight,
-            max_score=problem.max_score * problem.weight,
+            max_score=(problem.max_score - by_hand[problem.id]) * problem.weight,
         )
         for problem in feedback.problems
     ]
     lines = [f"Graded {feedback.filename}.", *feedback.notes]
+    if held := [id_ for id_, each in grade.problems.items() if each.result and each.result.held]:
+        lines.append(
+            f"Your score may still rise: ask your instructor to look at {', '.join(held)}."
+        )
     if practice.problems:
         lines.append("The practice cases earn no points: your score comes from other cases.")
     return Results(feedback.score, "\n".join(lines), tests)
