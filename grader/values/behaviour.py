@@ -6,12 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from grader.values.arrays import largest, tidy
 from grader.values.entry import Difference
+from grader.values.parts import arrays_in, largest
 from grader.values.table import type_of
+from grader.values.tolerance import was_single
 
 _STEPS = 1e6  # Numbers match to about six digits.
 _NOISE = 1e-11
+# Two ways to compute the same float32 differ in the sixth digit, so these match to about two.
+_SINGLE_STEPS = 1e2
+_SINGLE_NOISE = 1e-5
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def digest(parts: Iterable[bytes]) -> str:
@@ -26,19 +31,22 @@ def of_difference(difference: Difference) -> bytes:
     if difference.off is None:
         return difference.path.encode() + of_value(difference.returned)
     returned, expected = difference.returned[difference.off], difference.expected[difference.off]
-    noise = _NOISE * np.nan_to_num(np.abs(expected.astype(complex)), posinf=0)
-    return difference.path.encode() + difference.off.tobytes() + _rounded(returned, noise)
+    sizes = np.nan_to_num(np.abs(expected.astype(complex)), posinf=0)
+    rounded = _rounded(returned, sizes, is_single=was_single(difference.expected))
+    return difference.path.encode() + difference.off.tobytes() + rounded
 
 
 def of_value(value: Any) -> bytes:
-    return Digester(_NOISE * largest(value)).of(tidy(value))
+    is_single = any(was_single(numbers.array) for _, numbers in arrays_in(value))
+    return Digester(largest(value), is_single).of(value)
 
 
 class Digester:
     """Digests one value. The table's entries call it for their parts."""
 
-    def __init__(self, noise: float) -> None:
-        self._noise = noise
+    def __init__(self, scale: float, is_single: bool) -> None:
+        self._scale = scale
+        self._is_single = is_single
 
     def of(self, value: Any) -> bytes:
         return type_of(value).digest(value, self)
@@ -47,13 +55,22 @@ class Digester:
         return digest(self.of(item) for item in items).encode()
 
     def numbers(self, array: np.ndarray) -> bytes:
-        return str(array.shape).encode() + _rounded(array, self._noise)
+        return str(array.shape).encode() + _rounded(array, self._scale, self._is_single)
+
+    def unordered(self, columns: list[np.ndarray]) -> bytes:
+        """Of rows of numbers, whatever their order. Each column is on its own scale."""
+        steps = [_rounded(column, largest(column), self._is_single) for column in columns]
+        mixed = np.zeros(len(columns[0]), np.uint64)
+        for part in np.frombuffer(b"".join(steps), np.uint64).reshape(4 * len(columns), -1):
+            mixed = (mixed ^ mixed >> 29 ^ part) * _MIXER
+        return digest([np.sort(mixed).tobytes()]).encode()
 
 
-def _rounded(array: np.ndarray, noise: Any) -> bytes:
+def _rounded(array: np.ndarray, scale: Any, is_single: bool) -> bytes:
+    noise, per_unit = (_SINGLE_NOISE, _SINGLE_STEPS) if is_single else (_NOISE, _STEPS)
     with np.errstate(all="ignore"):
         wide = array.astype(complex)
         parts = np.stack([wide.real, wide.imag])
-        parts = np.where(np.abs(parts) <= noise, 0, parts)
-        steps = np.stack([np.sign(parts), np.round(np.log(np.abs(parts)) * _STEPS)])
+        parts = np.where(np.abs(parts) <= noise * scale, 0, parts)
+        steps = np.stack([np.sign(parts), np.round(np.log(np.abs(parts)) * per_unit)])
         return bytes(np.nan_to_num(steps, nan=1e12, posinf=2e12, neginf=3e12).astype("<i8").data)

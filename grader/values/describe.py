@@ -3,6 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
+from grader.details import Detail, Message, Mismatch
+from grader.values.diagnosis import diagnose_numbers
 from grader.values.entry import Difference
 from grader.values.table import type_of
 
@@ -19,7 +23,27 @@ def diagnose(difference: Difference, *, secret: bool = False) -> str:
     if difference.returned is None:
         advice = "" if secret else " Is a `return` missing?"
         return f"{difference.subject} is None.{advice}"
-    return type_of(difference.expected).diagnose(difference, secret)
+    if fault := difference.secret_fault if secret else difference.fault:
+        return f"{difference.subject} {fault}"
+    return diagnose_numbers(difference, secret) if type(difference.expected) is np.ndarray else ""
+
+
+def outline(value: Any) -> str:
+    return type_of(value).outline(value)
+
+
+def contrast(
+    returned: Any, expected: Any, difference: Difference, label: str = "returned"
+) -> list[Detail]:
+    """Two values side by side, or the rows in which they differ, and what is off."""
+    sentence = diagnose(difference)
+    remarks = [Message(sentence)] if sentence else []
+    if difference.rows:
+        return [*remarks, difference.rows]
+    if isinstance(returned, dict) and difference.path:  # Only the entry that is off.
+        keys = [key for key in expected if difference.path.startswith(f"[{key!r}]")]
+        returned, expected = ({key: side[key] for key in keys} for side in (returned, expected))
+    return [Mismatch(show(returned), show(expected), label), *remarks]
 
 
 class Writer:
@@ -30,7 +54,8 @@ class Writer:
         self._items_left = _SHOWN_ITEMS
 
     def show(self, value: Any) -> str:
-        return type_of(value).show(value, self)
+        entry = type_of(value)
+        return entry.show(entry.record(value), self)
 
     def items(self, items: Iterable[Any]) -> str:
         return self.labelled(("", item) for item in items)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from grader.values.entry import Difference
+from grader.values.tolerance import DOUBLE, THROUGH_SINGLE, was_single
 
 
 def number_text(number: Any, digits: int | None = 6) -> str:
@@ -55,8 +56,11 @@ def _shape(subject: str, returned: Any, expected: np.ndarray, secret: bool) -> s
 
 
 def _pattern(subject: str, returned: np.ndarray, expected: np.ndarray) -> str:
+    precision = THROUGH_SINGLE if was_single(expected) else DOUBLE
+
     def matches(array: np.ndarray) -> bool:
-        return bool(np.allclose(array, expected, rtol=1e-7, atol=1e-12 * np.abs(expected).max()))
+        atol = precision.noise * np.abs(expected).max()
+        return bool(np.allclose(array, expected, rtol=10 * precision.rtol, atol=atol))
 
     if matches(returned) or not np.isfinite(expected).all():
         return ""

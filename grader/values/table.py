@@ -17,6 +17,8 @@ TYPES: tuple[ValueType, ...] = (
     symbolic.Formulas(),
     numeric.Integers(),
     numeric.Floats(),
+    numeric.Fractions(),
+    numeric.Decimals(),
     numeric.OtherNumbers(),
     numeric.Arrays(),
     objects.Dtypes(),
@@ -25,7 +27,8 @@ TYPES: tuple[ValueType, ...] = (
     containers.Sets(),
     containers.Dicts(),
     containers.Iterators(),
-    numeric.ArrayLikes(),
+    numeric.SparseMatrices(),
+    objects.CopiedObjects(),
     objects.Objects(),
 )
 BY_TAG = {entry.tag: entry for entry in TYPES if entry.tag is not None}

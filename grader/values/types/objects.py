@@ -8,7 +8,7 @@ import numpy
 from numpy import bool_, dtype, number
 from numpy.random import PCG64, Generator, default_rng
 
-from grader.values.entry import ValueType
+from grader.values.entry import ValueType, is_library_class, shortened
 from grader.values.types.numeric import DTYPES
 
 if TYPE_CHECKING:
@@ -32,6 +32,12 @@ class Objects(ValueType):
     def unpack(self, parts: list[Any], unpacker: Unpacker) -> Any:
         return unpacker.handles.borrow(parts)
 
+    def unfit(self, value: Any) -> str:
+        return (
+            f"{shortened(repr(value))} is not a type of value that can be compared. "
+            "Compare what it does or holds, with a snippet or `through=`"
+        )
+
     def show(self, value: Any, writer: Writer) -> str:
         name = getattr(value, "__name__", None) if callable(value) else None
         if not isinstance(name, str):
@@ -41,6 +47,19 @@ class Objects(ValueType):
             if vars(home).get(name) is value:
                 return prefix + name
         return name
+
+
+class CopiedObjects(ValueType):
+    """What `Packer.both` makes: a handle for code to use, and a copy for comparing."""
+
+    tag = 13
+
+    def unpack(self, parts: list[Any], unpacker: Unpacker) -> Any:
+        handle, size, copy = parts
+        if not unpacker.live:
+            return unpacker.value(copy)
+        unpacker.skip(size)
+        return unpacker.handles.borrow(handle)
 
 
 class Classes(Objects):
@@ -57,13 +76,26 @@ class Classes(Objects):
     def unpack(self, parts: list[Any], unpacker: Unpacker) -> Any:
         return DTYPES[parts[0]].type
 
+    def unfit(self, value: Any) -> str:
+        return ""
+
 
 class Dtypes(ValueType):
-    classes = (dtype,)
+    """A dtype that no array of ours has, such as pandas' `category`, is compared by its name."""
+
     tag = 8
 
+    def claims(self, cls: type) -> bool:
+        return (
+            issubclass(cls, dtype)
+            or is_library_class(cls, "pandas.api.extensions", "ExtensionDtype")
+            or is_library_class(cls, "polars", "DataType")
+        )
+
     def pack(self, value: Any, packer: Packer) -> Any:
-        return [self.tag, value.str] if value.str in DTYPES else packer.handle(value)
+        if isinstance(value, dtype) and value.str in DTYPES:
+            return [self.tag, value.str]
+        return packer.both(value, lambda: str(value))
 
     def unpack(self, parts: list[Any], unpacker: Unpacker) -> Any:
         return DTYPES[parts[0]]
