@@ -15,12 +15,12 @@ from grader.judge.checks.base import Check
 from grader.judge.checks.cases import CasesCheck
 from grader.judge.checks.formula import FormulaCheck
 from grader.judge.checks.value import ValueCheck
-from grader.judge.plain import Opaque, unpacked
+from grader.judge.plain import unpacked
 from grader.judge.suite import Suite
 from grader.notebook.markers import DEFAULT_VARIANT
 from grader.notebook.write import NewCell, notebook_bytes
-from grader.values.arrays import leaves
 from grader.values.expressions import Expression, to_sympy
+from grader.values.parts import unfit
 
 NAME = "ps1"
 
@@ -75,7 +75,7 @@ def _test(check: Check) -> str:
     answer = check.answers[0]
     if isinstance(check, CasesCheck) and not check.through:
         pairs = [(unpacked(case.call)[:-1], unpacked(case.expected)) for case in check.cases]
-        plain = [pair for pair in pairs if not any(isinstance(x, Opaque) for x in leaves(pair))]
+        plain = [pair for pair in pairs if not unfit(pair)]
         check = f"assert same({answer}(*arguments), expected, {check.tolerance.rtol})"
         return f"for arguments, expected in {_literal(plain)}:\n    {check}" if plain else ""
     if isinstance(check, ValueCheck) and check.single and check.expected:

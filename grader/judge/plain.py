@@ -62,15 +62,16 @@ class _NoHandles:
         return self._evaluate(expression) if self._evaluate else expression
 
 
-def unpacked(data: bytes, *, symbolic: bool = False) -> Any:
+def unpacked(data: bytes, *, symbolic: bool = False, live: bool = False) -> Any:
     """The value in bytes that a peer has already accepted or made.
 
-    A formula with no symbols becomes its number, unless `symbolic` is set.
+    A formula with no symbols becomes its number, unless `symbolic` is set. A table or a tensor is
+    a record of plain data, unless `live` is set.
     """
     try:
-        return packing.unpack(data, _NoHandles(symbolic), packing.TREE_SHARE * len(data))
-    except packing.Unsendable:
-        return Opaque("unreadable value")
+        return packing.unpack(data, _NoHandles(symbolic), packing.TREE_SHARE * len(data), live=live)
+    except packing.Unsendable as error:
+        return Opaque(str(error)[:100])
 
 
 def packed(value: object) -> bytes:

@@ -50,7 +50,7 @@ def rebuild(shipped: Shipped) -> Any:
         case ["library", module, name]:
             return getattr(importlib.import_module(module), name)
         case ["data", data]:
-            return unpacked(data, symbolic=True)
+            return unpacked(data, symbolic=True, live=True)
         case ["list", items]:
             return [rebuild(item) for item in items]
         case ["dict", pairs]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
-from grader.details import Detail, Message, Mismatch
+from grader.details import Detail, Message, Mismatch, TableDiff
 from grader.values.diagnosis import diagnose_numbers
 from grader.values.entry import Difference
 from grader.values.table import type_of
@@ -30,6 +31,14 @@ def diagnose(difference: Difference, *, secret: bool = False) -> str:
 
 def outline(value: Any) -> str:
     return type_of(value).outline(value)
+
+
+def own_rows_of(difference: Difference) -> TableDiff | None:
+    """The student's rows that are wrong, without the expected ones."""
+    if difference.rows is None:
+        return None
+    own = [replace(row, expected=None) for row in difference.rows.rows if row.returned]
+    return replace(difference.rows, rows=tuple(own)) if own else None
 
 
 def contrast(

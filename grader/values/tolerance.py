@@ -114,6 +114,10 @@ class Tolerance(Struct, frozen=True, omit_defaults=True):
         """Whether even exact numbers, such as integers, may be a little off."""
         return self.stated or bool(self.atol)
 
+    def as_stated(self) -> tuple[float, float]:
+        """The relative and absolute errors that the student's notebook gives."""
+        return 0.0 if self.figures else self.rtol, self.atol or 0.0
+
     def sentences(self, answer: str) -> list[str]:
         """What the student's notebook says of these options. It states rtol and atol apart."""
         said = []

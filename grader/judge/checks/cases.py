@@ -3,16 +3,15 @@
 import importlib
 import inspect
 import math
-import statistics
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.details import Call, Detail, Message, Mismatch, Plot
+from grader.details import Call, Detail, Message, Plot
 from grader.judge.checks.asserts import run_authors_code
 from grader.judge.checks.base import (
     PASSED,
@@ -27,14 +26,15 @@ from grader.judge.checks.base import (
     docstring_of,
     size_at,
 )
-from grader.judge.plain import LARGEST_VALUE, Opaque, packed, unpacked
+from grader.judge.plain import LARGEST_VALUE, packed, unpacked
 from grader.runtime.wire.messages import Raised
 from grader.runtime.wire.peer import JudgePeer, Remote, library_place
-from grader.values import behaviour
-from grader.values.arrays import as_array, largest, leaves
-from grader.values.compare import RTOL, Difference, Tolerance, differences
-from grader.values.describe import diagnose, show
+from grader.values import behaviour, parts
+from grader.values.arrays import as_array
+from grader.values.compare import Difference, Tolerance, differences, fitted
+from grader.values.describe import contrast, show
 from grader.values.expressions import Expression
+from grader.values.tolerance import Options
 
 _PRACTICE_CASES = 30
 _CURVE_POINTS = 97
@@ -46,11 +46,10 @@ def declare(
     *,
     points: float | None = None,
     count: int = 60,
-    rtol: float = RTOL,
-    atol: float | None = None,
     through: Function | None = None,
     plot: tuple[float, float] | None = None,
     practice: bool = True,
+    **comparison: Unpack[Options],
 ) -> Callable[[Function], Function]:
     """Decorates `generate(rng, size)`, which returns the arguments of one call.
 
@@ -69,7 +68,7 @@ def declare(
             practice=practice,
             generate=AuthorCode(generate),
             count=count,
-            tolerance=Tolerance(rtol, atol),
+            tolerance=Tolerance.of(**comparison),
             through=AuthorCode(through) if through else None,
             span=plot,
         )
@@ -96,8 +95,11 @@ class CasesCheck(Check, frozen=True, kw_only=True):
     cases: tuple[Case, ...] = ()
     curve: Plot | None = None  # The solution's.
 
+    def rules(self) -> list[str]:
+        return self.tolerance.sentences(self.answers[0])
+
     def stated_tolerance(self) -> tuple[float, float]:
-        return self.tolerance.rtol, self.tolerance.atol or 0.0
+        return self.tolerance.as_stated()
 
     def prepare(self, solution: Solution) -> Self:
         drawn = replace(self, generate=None, cases=self._draw(solution))
@@ -122,9 +124,7 @@ class CasesCheck(Check, frozen=True, kw_only=True):
             call = packer.pack([*arguments, None])
             lent = {n: AuthorCode(packer.lent[n]) for n in range(first, len(packer.lent))}
             text = self._call_text(names, arguments)
-            numbers = sum(
-                leaf.size if isinstance(leaf, np.ndarray) else 1 for leaf in leaves(arguments)
-            )
+            numbers = parts.size(arguments)
             # Of two cases with as many numbers, the one that is shorter to read comes first.
             cases[call] = Case(call, lent, text, size=numbers + len(text) / 1e4)
         return tuple(sorted(cases.values(), key=lambda case: case.size))
@@ -160,11 +160,11 @@ class CasesCheck(Check, frozen=True, kw_only=True):
         for case, result in zip(self.cases, observed.results, strict=True):
             if isinstance(result, Raised):
                 raise SolutionFails(f"{case.text} raised {result.kind}: {result.message}")
-            if any(isinstance(leaf, Opaque) for leaf in leaves(unpacked(result))):
-                raise SolutionFails(f"{case.text} returns a function or an object: use `through=`")
+            if why := parts.unfit(unpacked(result)):
+                raise SolutionFails(f"in what {case.text} returns, {why}")
             cases.append(replace(case, expected=result))
-        sizes = [largest(unpacked(case.expected)) for case in cases]
-        tolerance = replace(self.tolerance, typical=statistics.median(sizes))
+        results = [unpacked(case.expected) for case in cases]
+        tolerance = fitted(self.tolerance, results, (unpacked(case.call) for case in cases))
         span = self.span or self._middle_of_cases()
         return replace(self, cases=tuple(cases), tolerance=tolerance, span=span)
 
@@ -246,12 +246,10 @@ def _raised(case: Case, raised: Raised) -> Finding:
 
 
 def _mismatch(case: Case, returned: Any, expected: Any, difference: Difference) -> Finding:
-    if isinstance(returned, dict) and difference.path:  # Only the entry that is off.
-        key = next(key for key in expected if difference.path.startswith(f"[{key!r}]"))
-        returned, expected = {key: returned[key]}, {key: expected[key]}
-    remarks = filter(None, [diagnose(difference), _entry_behind(case, difference)])
-    mismatch = Mismatch(show(returned), show(expected))
-    return Finding("failed", (Call(case.text), mismatch, *map(Message, remarks)), size=case.size)
+    details = [Call(case.text), *contrast(returned, expected, difference)]
+    if entry := _entry_behind(case, difference):
+        details.append(Message(entry))
+    return Finding("failed", tuple(details), size=case.size)
 
 
 def _entry_behind(case: Case, difference: Difference) -> str:

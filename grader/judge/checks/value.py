@@ -1,11 +1,12 @@
 """`problem.number` and `problem.value`: an answer that is read once, and is the solution's."""
 
 import math
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, Unpack
 
+import numpy as np
 from msgspec.structs import replace
 
-from grader.details import Message
+from grader.details import Detail, Message
 from grader.judge.checks.base import (
     PASSED,
     Check,
@@ -15,13 +16,18 @@ from grader.judge.checks.base import (
     SolutionFails,
     value_read,
 )
-from grader.judge.fingerprint import PRACTICE_ROUNDS, Fingerprint
-from grader.judge.plain import Opaque, packed, unpacked
+from grader.judge.fingerprint import Fingerprint
+from grader.judge.plain import packed, unpacked
 from grader.runtime.wire.messages import Kind, Raised
-from grader.values import behaviour
-from grader.values.arrays import as_array, leaves
-from grader.values.compare import NOISE, RTOL, Tolerance, differences
-from grader.values.describe import diagnose, show
+from grader.values import behaviour, parts
+from grader.values.arrays import as_array
+from grader.values.compare import Difference, Tolerance, differences
+from grader.values.describe import diagnose, outline, own_rows_of, show
+from grader.values.sealing import LARGEST_SEAL, Seal
+from grader.values.table import type_of
+from grader.values.tolerance import DOUBLE, NOISE, SINGLE, Options, folded, precision_of
+
+_NUMBER_RTOL = 1e-6  # A number may be typed in, so it needs fewer digits than a computed value.
 
 
 def declare_number(
@@ -29,11 +35,11 @@ def declare_number(
     answer: str,
     *,
     points: float | None = None,
-    rtol: float = 1e-6,
-    atol: float | None = None,
     practice: bool = True,
+    **comparison: Unpack[Options],
 ) -> None:
     """The answer is the solution's number, which feedback never shows."""
+    tolerance = Tolerance.of(**comparison)
     check = ValueCheck(
         name=answer,
         about=f"`{answer}` is the right number.",
@@ -41,7 +47,7 @@ def declare_number(
         points=points,
         practice=practice,
         single=True,
-        tolerance=Tolerance(rtol, atol),
+        tolerance=tolerance if tolerance.stated else replace(tolerance, rtol=_NUMBER_RTOL),
     )
     problem.checks.append(check)
 
@@ -51,11 +57,10 @@ def declare_value(
     answer: str,
     *,
     points: float | None = None,
-    rtol: float = RTOL,
-    atol: float | None = None,
     practice: bool = True,
+    **comparison: Unpack[Options],
 ) -> None:
-    """Like `number`, for an array, a list, a set, a dict, a truth value or a word."""
+    """Like `number`, for any type of value: an array, a table, a set, a word and so on."""
     check = ValueCheck(
         name=answer,
         about=f"`{answer}` has the right value.",
@@ -63,97 +68,134 @@ def declare_value(
         points=points,
         practice=practice,
         single=False,
-        tolerance=Tolerance(rtol, atol),
+        tolerance=Tolerance.of(**comparison),
     )
     problem.checks.append(check)
 
 
 class ValueCheck(Check, frozen=True, kw_only=True):
-    """Feedback never shows the expected value, and the self-check holds only its fingerprint."""
+    """Feedback never shows the expected value, and the self-check holds it only under a seal."""
 
     single: bool  # Whether the answer is one number.
     tolerance: Tolerance
     expected: bytes | None = None
-    fingerprint: Fingerprint | None = None
-    form: Literal["whole", "set", ""] = ""  # What the expected value is, where that matters.
+    seal: Seal | None = None
+    fingerprint: Fingerprint | None = None  # What a notebook of format 1 has for a seal.
+    outline: str = ""  # What a student may be told of the value, such as a table's size.
+    form: Literal["whole", "float32", "tiny", "set", ""] = ""  # It decides how mistakes match.
 
     def answer_kind(self) -> Kind:
         return "number" if self.single else "value"
 
+    def rules(self) -> list[str]:
+        return self.tolerance.sentences(self.answers[0])
+
     def stated_tolerance(self) -> tuple[float, float]:
-        return self.tolerance.rtol, self.tolerance.atol or 0.0
+        return self.tolerance.as_stated()
 
     def expecting(self, observed: Observed) -> Self:
         expected = unpacked(value_read(observed))
-        if any(isinstance(leaf, Opaque) for leaf in leaves(expected)):
-            raise SolutionFails(f"it is {expected!r}, not plain data")
-        array = as_array(expected)
-        if self.single and (array is None or array.ndim):
+        if why := parts.unfit(expected):
+            raise SolutionFails(why)
+        if self.single and _single_number(expected) is None:
             raise SolutionFails(f"it is {show(expected)}, not a number: use `problem.value`")
-        if array is not None and array.dtype.kind in "biu":
-            formed = replace(self, form="whole")
-        else:
-            formed = replace(self, form="set" if isinstance(expected, set) else "")
-        return replace(formed, expected=packed(formed._normalised(expected)))
+        words = expected if isinstance(expected, set) else [expected]
+        tolerance = self.tolerance
+        if tolerance.text is None and all(isinstance(word, str) for word in words):
+            tolerance = replace(tolerance, text="forgiving")
+        return replace(
+            self,
+            expected=packed(expected),
+            tolerance=tolerance,
+            outline=outline(expected),
+            form=self._form_of(expected),
+        )
+
+    def _form_of(self, expected: Any) -> Any:
+        if (number := _single_number(expected)) is None:
+            return "set" if isinstance(expected, set) else ""
+        if number.dtype.kind in "biu" and not self.tolerance.is_loose:
+            return "whole"
+        if precision_of(number) > DOUBLE:
+            return "float32"
+        return "tiny" if 0 < abs(number) < 1e-6 else ""
 
     def assess(self, observed: Observed) -> Finding:
         (result,) = observed.results
         if isinstance(result, Raised):
             return Finding.of_error(result)
-        value = self._normalised(unpacked(result))
-        finding = self._failure(value)
-        why = ""
-        if self.expected is None:
-            if self.fingerprint is not None and self.fingerprint.fits(finding):
-                return PASSED
-        elif found := next(differences(value, unpacked(self.expected), self.tolerance), None):
-            why = diagnose(found, secret=True)
-        else:
-            return PASSED
-        if self.single and finding.position is None and not why:
-            why = "It should be a single number."
-        text = f"`{self.name}` is {show(value, digits=10)}, which is not right. {why}"
-        return replace(finding, details=(Message(text.rstrip()),))
-
-    def _normalised(self, value: Any) -> Any:
+        value = unpacked(result)
         if isinstance(value, str) and self.single:
-            return self.read_text(value, "number")
-        if isinstance(value, str):
-            return " ".join(value.split()).casefold()
-        array = as_array(value)
-        if self.form == "set" and array is not None and array.ndim == 1:
-            members = set(array.tolist())
-            return members if len(members) == array.size else value
-        return value
+            value = self.read_text(value, "number")
+        expected = self.seal.opened_by(value) if self.seal else self.expected
+        difference = None
+        if expected is not None:
+            difference = next(differences(value, unpacked(expected), self.tolerance), None)
+            if difference is None:
+                return PASSED
+        finding = self._failure(value)
+        if self.fingerprint and self.fingerprint.fits(finding):
+            return PASSED
+        return replace(finding, details=self._feedback(value, difference))
+
+    def _feedback(self, value: Any, difference: Difference | None) -> tuple[Detail, ...]:
+        why = diagnose(difference, secret=True) if difference else ""
+        if not why and self.outline not in ("", outline(value)):
+            why = f"It should be {self.outline}."
+        elif not why and self.single and _single_number(value) is None:
+            why = "It should be a single number."
+        text = f"`{self.name}` is {outline(value) or show(value, digits=10)}, which is not right."
+        message = Message(f"{text} {why}".rstrip())
+        own_rows = own_rows_of(difference) if difference else None
+        return (message, own_rows) if own_rows else (message,)
 
     def _failure(self, value: Any) -> Finding:
-        """What recognises this value, as the solution's or as a known mistake."""
+        """What recognises this value as a known mistake."""
+        array = as_array(value)
+        if isinstance(value, str) and self.tolerance.text != "exact":
+            value = folded(value)
+        elif self.form == "set" and array is not None and array.ndim == 1:
+            members = set(array.tolist())
+            value = members if len(members) == array.size else value
         digest = behaviour.digest([behaviour.of_value(value)])
         return Finding("failed", behaviour=digest, position=self._position(value))
 
     def _position(self, value: Any) -> float | None:
         """A real number's place on a scale whose unit is the tolerance."""
-        array = as_array(value)
-        if array is None or array.ndim or array.dtype.kind == "c":
+        array = _single_number(value)
+        if array is None or array.dtype.kind == "c":
             return None
-        number = float(value)
+        number = float(array)
         if self.form == "whole":
             position = number * 1e9
         else:
-            rtol, atol = self.tolerance.rtol or 1e-15, self.tolerance.atol or NOISE
+            rtol = max(self.tolerance.rtol, SINGLE.rtol if self.form == "float32" else 1e-15)
+            if self.tolerance.figures:
+                rtol = 10.0 ** (1 - self.tolerance.figures) / 2
+            atol = self.tolerance.atol or (1e-100 if self.form == "tiny" else NOISE)
             position = math.copysign(math.log1p(abs(number) * rtol / atol) / rtol, number)
         return position if math.isfinite(position) else None
 
     def for_practice(self, graded: Self) -> Check:
         assert self.expected is not None
-        finding = self._failure(unpacked(self.expected))
-        loose = self.tolerance.rtol > RTOL or self.tolerance.atol is not None
-        if finding.position is None and loose and self.form != "whole":
-            return self.for_grading_only()  # A hash cannot allow a tolerance on several numbers.
-        fingerprint = Fingerprint.of(finding, self.name, PRACTICE_ROUNDS)
-        return replace(self, expected=None, fingerprint=fingerprint)
+        seal = Seal.of(unpacked(self.expected), self.expected, self.tolerance, self.name)
+        if len(seal.locked) > LARGEST_SEAL:
+            return self.for_grading_only()
+        return replace(self, expected=None, seal=seal)
 
     def secret_number(self) -> tuple[float, float] | None:
         if not self.single or self.expected is None:
             return None
-        return unpacked(self.expected), self.tolerance.rtol
+        expected = unpacked(self.expected)
+        array = as_array(expected)
+        return None if array is None else (array.item(), self.tolerance.rtol)
+
+
+def _single_number(value: Any) -> np.ndarray | None:
+    """The number, if the value is one. A quantity's is in base units."""
+    numbers = type_of(value).numbers(value)
+    if numbers is None or numbers.array.ndim:
+        return None
+    if numbers.factor == 1 and numbers.offset == 0:
+        return numbers.array
+    return np.asarray(numbers.array * numbers.factor + numbers.offset)

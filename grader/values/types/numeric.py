@@ -12,7 +12,14 @@ from numpy import asarray, bool_, complexfloating, dtype, floating, ndarray
 
 from grader.values.arrays import as_array
 from grader.values.diagnosis import number_text
-from grader.values.entry import Difference, Numbers, Unsendable, ValueType, is_library_class, shortened
+from grader.values.entry import (
+    Difference,
+    Numbers,
+    Unsendable,
+    ValueType,
+    is_library_class,
+    shortened,
+)
 
 if TYPE_CHECKING:
     from grader.values.behaviour import Digester

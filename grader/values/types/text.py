@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -48,7 +47,8 @@ def _fault(returned: Any, expected: str) -> str:
         return "should be a string."
     if folded(returned) == folded(expected):
         return "differs only in capitals, spaces or brackets."
-    at = len(os.path.commonprefix([returned, expected]))
+    pairs = enumerate(zip(returned, expected, strict=False))
+    at = next((at for at, (one, other) in pairs if one != other), min(len(returned), len(expected)))
     if at < SHOWN_CHARACTERS // 2:
         return ""
     yours, wanted = (text[at - 10 : at + 20] for text in (returned, expected))
