@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from grader.cli import options
+from grader.cli.container import container_option
 
 
 @click.command()
@@ -24,6 +25,7 @@ from grader.cli import options
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @options.no_sandbox
 @options.gradebook
+@container_option
 def grade(
     assignment: str,
     paths: tuple[Path, ...],

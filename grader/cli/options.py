@@ -1,5 +1,7 @@
 """What several commands share."""
 
+import functools
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,8 +27,21 @@ gradebook = click.option(
 
 def course() -> "Course":
     from grader.courses import open_course
+    from grader.runtime.environment import add_course_libraries
 
-    return open_course(Path.cwd())
+    found = open_course(Path.cwd())
+    if not in_container():  # There, a course's environment would be another system's.
+        add_course_libraries(found.root, found.settings.libraries, _tell_once)
+    return found
+
+
+@functools.cache
+def _tell_once(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def in_container() -> bool:
+    return "GRADER_IN_CONTAINER" in os.environ
 
 
 def course_root() -> Path:

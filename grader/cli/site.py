@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli import options
-from grader.errors import GraderError, WrongCall
+from grader.cli.container import container_option
+from grader.errors import WrongCall
 
 if TYPE_CHECKING:
     from grader.gradebook.book import Gradebook
@@ -29,6 +30,7 @@ _instructors = click.option("--instructor", "instructors", multiple=True, metava
 @click.option("--jobs", "-j", type=click.IntRange(1), help="[default: one a core, up to 8]")
 @options.no_sandbox
 @options.gradebook
+@container_option
 def serve(
     port: int,
     host: str,
@@ -41,10 +43,12 @@ def serve(
     """Run the site where students hand in and staff review."""
     try:
         from grader.web import server
-    except ModuleNotFoundError as error:
-        raise GraderError(
-            f'The site needs {error.name}. Install it with `pip install "grader[site]"`.'
-        ) from None
+    except ModuleNotFoundError:
+        from grader.runtime.environment import NotInstalled
+
+        raise NotInstalled("The site", "flask", "waitress") from None
+    from urllib.parse import urlsplit
+
     from grader.grading.service import Service
     from grader.runtime.pool import cores
 
@@ -54,7 +58,9 @@ def serve(
     _enrol(book, root, roster)
     if no_sandbox:
         click.echo("Whatever is handed in runs unconfined, with all of your rights.", err=True)
-    if listening.address.startswith("http:") and host not in ("127.0.0.1", "::1", "localhost"):
+    # A container listens everywhere, and is reached at the address that its port is published on.
+    reached = urlsplit(listening.address).hostname if options.in_container() else host
+    if listening.address.startswith("http:") and reached not in ("127.0.0.1", "::1", "localhost"):
         click.echo("Links and work cross the network unencrypted. Put HTTPS in front.", err=True)
 
     def announce(link: str) -> None:

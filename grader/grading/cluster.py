@@ -21,6 +21,7 @@ from grader.grading.executors import WORKER_DIED
 from grader.grading.provenance import versions
 from grader.grading.worker import AssignmentAddress, Judged, Task, Worker
 from grader.results import Job
+from grader.runtime.environment import NotInstalled
 from grader.runtime.session.forked import CannotConfine
 from grader.runtime.session.launch import SandboxOptions, why_no_sandbox
 from grader.runtime.session.process import temporary_folder
@@ -71,9 +72,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise GraderError(
-                '--scheduler needs Dask. In the grader\'s own folder, run: pip install ".[cluster]"'
-            ) from None
+            raise NotInstalled("--scheduler", "distributed") from None
         self._dask: Any = distributed
         self._tell = tell
         self._refused: set[str] = set()
