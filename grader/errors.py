@@ -7,3 +7,7 @@ class GraderError(Exception):
 
 class WrongCall(GraderError):
     """The command asked for something that does not exist, such as an unknown assignment."""
+
+
+class BrokenProblem(GraderError):
+    """The author's files are at fault. No student loses points for it."""

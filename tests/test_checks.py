@@ -7,7 +7,7 @@ import pytest
 from support import PRELUDE, grade, grader, make_course, notebook, write_files
 
 from grader.courses.native.lesson import prompt
-from grader.judge.problem import load_problem
+from grader.judge.problem import build_problem, read_files
 
 HEAD = "import numpy as np\nfrom grader import Problem, close\nproblem = Problem('T', points=2)\n"
 BLANK = ":\n    raise NotImplementedError"
@@ -218,7 +218,10 @@ def test_a_prompt_states_the_tightest_tolerance_of_an_answer(tmp_path):
     files = PROBLEMS["curve"] | {"prompt.md": "."}
     write_files(tmp_path / "both", files | {"checks.py": files["checks.py"] + looser})
     write_files(tmp_path / "loose", files | {"checks.py": HEAD + looser})
-    both, loose = (prompt(load_problem(tmp_path / name), None) for name in ("both", "loose"))
+    both, loose = (
+        prompt(build_problem(name, read_files(tmp_path / name), {}), None)
+        for name in ("both", "loose")
+    )
     assert "0.01 relative" in loose and "0.01" not in both
 
 

@@ -96,16 +96,15 @@ def validate(
     no_sandbox: bool,
 ) -> None:
     """Prove that right answers pass and wrong ones fail."""
-    from grader.courses.protocol import Depth, Finding
+    from grader.courses.protocol import Depth
 
     course, depth = options.course(), Depth(seeds, variants, mutation)
     if watch:
-        from grader.cli.watch import watch_problem
+        from grader.cli import watch as watching
 
         if len(ids) != 1 or not course.has_problem_folders:
-            raise click.UsageError("--watch takes the ID of one problem folder.")
-        for complaints in watch_problem(course.root, ids[0], depth, not no_sandbox):
-            show_findings([(ids[0], [Finding(complaint) for complaint in complaints])])
+            raise click.UsageError("--watch takes one problem or one assignment of problems/.")
+        watching.watch(course.root, ids[0], depth, not no_sandbox, show_findings)
     elif not show_findings(course.validate(ids, depth, not no_sandbox, jobs)):
         raise SystemExit(1)
 

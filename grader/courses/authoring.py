@@ -4,18 +4,20 @@ from grader.courses.native import scaffold
 from grader.courses.native.adopt import Adoption, adopt
 from grader.courses.native.build import build, release, stale
 from grader.courses.native.course import NativeCourse
-from grader.courses.native.preview import look_over
-from grader.courses.native.validate import complaints
+from grader.courses.native.outline.finding import is_notebook
+from grader.courses.native.preview import Preview
+from grader.courses.native.validate import findings
 from grader.courses.to_nbgrader import export_assignment
 
 __all__ = [
     "Adoption",
     "NativeCourse",
+    "Preview",
     "adopt",
     "build",
-    "complaints",
     "export_assignment",
-    "look_over",
+    "findings",
+    "is_notebook",
     "release",
     "scaffold",
     "stale",

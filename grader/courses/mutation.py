@@ -26,13 +26,18 @@ def survivors(
     return [mutant for mutant in tried if gets_full_marks(mutant.source, short_limits)]
 
 
-def mutants_of_gaps(solution: str, stub: str) -> list[Mutant]:
-    """An even sample of the changes to those lines of a cell that students must write."""
+def gap_lines(solution: str, stub: str) -> set[int]:
+    """The lines of a solution that students must write, from 1."""
     matcher = difflib.SequenceMatcher(None, solution.split("\n"), stub.split("\n"), autojunk=False)
     gaps: set[int] = set()
     for change, start, end, _, _ in matcher.get_opcodes():
         if change != "equal":
             gaps.update(range(start + 1, end + 1))
-    every = list(mutants(solution, gaps))
+    return gaps
+
+
+def mutants_of_gaps(solution: str, stub: str) -> list[Mutant]:
+    """An even sample of the changes to the lines that students must write."""
+    every = list(mutants(solution, gap_lines(solution, stub)))
     step = max(1, math.ceil(len(every) / _MOST_MUTANTS))
     return every[::step]

@@ -43,6 +43,7 @@ class Finding:
 
     text: str
     fails: bool = True  # If not, it is advice.
+    blocks_release: bool = False  # The solution fails, or a secret would reach students.
 
 
 class Course(ABC):

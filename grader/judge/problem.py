@@ -16,7 +16,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from grader.errors import GraderError
+from grader.errors import BrokenProblem as BrokenProblem
 from grader.judge.authoring import Problem
 from grader.judge.checks.base import Check, Function
 from grader.limits import Limits
@@ -28,10 +28,6 @@ from grader.values.compare import close
 REQUIRED = ("prompt.md", "stub.py", "solution.py", "checks.py")
 _LITTER = (".", "__pycache__", "~$", "Thumbs.db", "desktop.ini")  # ~$ is an open Excel file.
 AUTHORS_MODULE = "__course__"  # The `__module__` of all that authors define.
-
-
-class BrokenProblem(GraderError):
-    """The author's files are at fault. No student loses points for it."""
 
 
 class Label(Protocol):
@@ -108,9 +104,14 @@ class ProblemFolder:
 
     def given(self, seed: str, variant: str) -> str:
         """The cell above the answer: this variant's numbers, then `given.py`."""
-        lines = [f"{name} = {_literal(v)}" for name, v in self.numbers(seed, variant).items()]
-        numbers = "\n".join([markers.variant_line(variant), *lines]) if lines else ""
-        return f"{numbers}\n\n{self.text('given.py')}".strip()
+        parts = [self.text("given.py")]
+        if numbers := self.numbers_as_code(seed, variant):
+            parts.insert(0, f"{markers.variant_line(variant)}\n{numbers}")
+        return "\n\n".join(parts).strip()
+
+    def numbers_as_code(self, seed: str, variant: str) -> str:
+        numbers = self.numbers(seed, variant).items()
+        return "\n".join(f"{name} = {_literal(value)}" for name, value in numbers)
 
 
 def decode(content: bytes) -> str:
@@ -132,12 +133,6 @@ def read_files(folder: Path) -> dict[str, bytes]:
         for name, path in sorted(files.items())
         if path.is_file() and not any(p.startswith(_LITTER) for p in name.split("/"))
     }
-
-
-def load_problem(folder: Path) -> ProblemFolder:
-    """The problem in a folder of `problems/`."""
-    shared = {path.name: path.read_bytes() for path in folder.parent.glob("*.py")}
-    return build_problem(folder.name, read_files(folder), shared, folder=folder)
 
 
 def build_problem(

@@ -1,11 +1,12 @@
-"""Follows one submission of a problem-folder assignment from its file to its grade."""
+"""Follows one submission of one of our own assignments from its file to its grade."""
 
 import fnmatch
 import hashlib
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,8 +14,18 @@ import msgspec
 
 from grader.courses.native.course import SETTINGS, NativeCourse
 from grader.courses.native.lesson import FIGURE, lesson
+from grader.courses.native.placement import task_in
+from grader.courses.native.releases import (
+    PRELUDE,
+    Edition,
+    Release,
+    ReleaseLog,
+    digest,
+    stub_digest,
+)
+from grader.courses.native.starting_point import Releases, StartingPoint
 from grader.courses.protocol import Assignment, Handout
-from grader.judge.building import GRADED
+from grader.judge.building import GRADED, Given
 from grader.judge.examine import examine
 from grader.judge.practice import practice_suite
 from grader.judge.problem import BrokenProblem, ProblemFolder, read_files
@@ -26,7 +37,7 @@ from grader.notebook.read import Cell, Unreadable, read_cells
 from grader.notebook.repair import repair
 from grader.notebook.write import notebook_bytes
 from grader.notes import Note
-from grader.notes.notebook import file_replaced, unreadable, wrong_variant
+from grader.notes.notebook import file_replaced, unreadable
 from grader.results import Job, Part, ProblemResult, Result
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import Session, SessionConfig
@@ -64,7 +75,8 @@ class NativeAssignment(Assignment):
             if clash := next(one.data_clashes(other), None):
                 raise BrokenProblem(clash)
         self.data = {n: c for p in self.problems.values() for n, c in p.under("data").items()}
-        self._suites: dict[tuple[str, str, bool], Suite] = {}
+        self.release_log = ReleaseLog(course.folder, name)
+        self._suites: dict[tuple[object, ...], Suite] = {}
         self._builder: Builder | None = None
 
     def handout(self, variant: str, launcher: Launcher) -> Handout:
@@ -76,10 +88,10 @@ class NativeAssignment(Assignment):
     def prepare(self, job: Job, launcher: Launcher) -> None:
         wanted = [id_ for id_ in job.parts if id_ in self.problems]
         if job.content:
-            cells = read_cells(job.filename, job.content, self.limits)
-            variant, _ = self._variant(job.student, cells)
+            cells, _ = repair(read_cells(job.filename, job.content, self.limits), self.kinds)
+            start = self._releases.starting_point(job.student, cells)
             for id_ in wanted:
-                self.suite(id_, variant, job.practice, launcher)
+                self._suite_as_released(id_, start, job.practice, launcher)
             return
         for id_ in wanted:
             self.suite(id_, markers.DEFAULT_VARIANT, job.practice, launcher).mistakes()
@@ -95,45 +107,95 @@ class NativeAssignment(Assignment):
         except Unreadable as error:
             return Result(error=unreadable(str(error)))
         cells, repairs = repair(cells, self.kinds)
-        variant, variant_flags = self._variant(job.student, cells)
+        start = self._releases.starting_point(job.student, cells)
         files, overwrites = self._files(job)
         wanted = [id_ for id_ in job.parts if id_ in self.problems]
-        suites = [self.suite(id_, variant, job.practice, launcher) for id_ in wanted]
+        suites = [self._suite_as_released(id_, start, job.practice, launcher) for id_ in wanted]
+        results, notes = self._judge(cells, suites, files, launcher)
+        restored = results
+        if start.edits:
+            restored, _ = self._judge(start.restored, suites, files, launcher)
+        for id_ in wanted:
+            results[id_] = start.settle(self.problems[id_], results[id_], restored[id_])
+        for id_, fault in self.broken.items():
+            results[id_] = ProblemResult(id_, "error", None, 0.0, fault=fault)
+        flags = (*start.flags, *overwrites, *repairs, *notes)
+        return Result(results, flags[:_MOST_FLAGS])
+
+    def _judge(
+        self, cells: list[Cell], suites: list[Suite], files: dict[str, bytes], launcher: Launcher
+    ) -> tuple[dict[str, ProblemResult], list[Note]]:
         sound = [suite for suite in suites if not suite.fault]
         libraries = markers.heavy_libraries(cell.source for cell in cells) | self._libraries
         with Session(launcher, SessionConfig(self.limits, libraries, files, self.kinds)) as session:
             found, history = examine(cells, sound, session, self._limits_of)
         findings = {suite.id: each for suite, each in zip(sound, found, strict=True)}
         results = {suite.id: score(suite, findings.get(suite.id, {}), history) for suite in suites}
-        for id_, fault in self.broken.items():
-            results[id_] = ProblemResult(id_, "error", None, 0.0, fault=fault)
-        flags = (*variant_flags, *overwrites, *repairs, *history.notes)
-        return Result(results, flags[:_MOST_FLAGS])
+        return results, history.notes
 
-    def suite(self, problem_id: str, variant: str, practice: bool, launcher: Launcher) -> Suite:
+    def _suite_as_released(
+        self, problem_id: str, start: StartingPoint, practice: bool, launcher: Launcher
+    ) -> Suite:
+        """Today's solution, run on the numbers and given cells that the notebook was handed."""
+        for given in start.ways_to_give(self.problems[problem_id]):
+            suite = self.suite(problem_id, start.variant, practice, launcher, given)
+            if not suite.fault:
+                return suite
+        return self.suite(problem_id, start.variant, practice, launcher)
+
+    def suite(
+        self,
+        problem_id: str,
+        variant: str,
+        practice: bool,
+        launcher: Launcher,
+        given: Mapping[str, Given] = {},
+    ) -> Suite:
+        """`given` stands in for the course's own given cells, by problem."""
         problem = self.problems[problem_id]
         variant = variant if problem.draw_variant else markers.DEFAULT_VARIANT
-        suite = self._suites.pop((problem_id, variant, practice), None)
+        key = (problem_id, variant, practice, *(each.source for each in given.values()))
+        suite = self._suites.pop(key, None)
         if suite is None:
             builder = self.course.suite_builder(problem, launcher, variant)
-            # A raised time limit holds for the solution too. A lowered one is for students alone.
-            if self._limits[problem_id].cpu_seconds > builder.limits.cpu_seconds:
-                builder = replace(builder, limits=self._limits[problem_id])
+            prelude = given[PRELUDE].source if PRELUDE in given else builder.prelude
+            limits = self._limits[problem_id]
+            builder = replace(builder, limits=limits, prelude=prelude, handed_out=given)
             suite = practice_suite(builder) if practice else builder.suite(GRADED)
-            suite = replace(suite, limits=self._limits[problem_id])
-        self._suites[problem_id, variant, practice] = suite
+        self._suites[key] = suite
         if len(self._suites) > len(self.ids) * 2 + _KEPT_VARIANTS:
             del self._suites[next(iter(self._suites))]
         return suite
 
-    def _variant(self, student: str, cells: Sequence[Cell]) -> tuple[str, list[Note]]:
-        """A notebook is judged on the numbers that it holds, and flagged if they are foreign."""
-        personal = self.course.settings.rules(self.name).variants
-        own = student if personal else markers.DEFAULT_VARIANT
-        held = markers.variant_in(cells) or own
-        if held in (student, own) or not self.has_variants:
-            return held, []
-        return held, [wrong_variant(held)]
+    def release(self, variant: str) -> Release:
+        """What a handout of this variant gives today."""
+        numbers = {}
+        for id_, problem in self.problems.items():
+            with suppress(BrokenProblem):  # Its suite has the same fault, and reports it.
+                if code := problem.numbers_as_code(self.course.settings.seed, variant):
+                    numbers[id_] = code
+        return Release(
+            self._edition, digest(variant if numbers else markers.DEFAULT_VARIANT), numbers
+        )
+
+    @cached_property
+    def _edition(self) -> Edition:
+        given = {id_: p.text("given.py").strip() for id_, p in self.problems.items()}
+        return Edition(
+            given={PRELUDE: self.course.prelude} | given,
+            stubs={id_: stub_digest(p.text("stub.py")) for id_, p in self.problems.items()},
+            data={name: digest(content) for name, content in self.data.items()},
+        )
+
+    @cached_property
+    def _releases(self) -> Releases:
+        return Releases(
+            log=self.release_log,
+            current=lru_cache(_KEPT_VARIANTS)(self.release),
+            has_variants=self.has_variants,
+            all_personal=self.course.settings.rules(self.name).variants,
+            answers={id_: problem.kinds for id_, problem in self.problems.items()},
+        )
 
     def _files(self, job: Job) -> tuple[dict[str, bytes], list[Note]]:
         patterns = self.course.settings.student_files
@@ -173,12 +235,18 @@ class NativeAssignment(Assignment):
         common = hashlib.sha256(msgspec.msgpack.encode(shared))
         parts = {id_: Part(id_, id_, 0.0, "broken") for id_ in self.ids}
         for id_, problem in self.problems.items():
-            digest = common.copy()
+            hashed = common.copy()
             graded = {n: c for n, c in problem.files.items() if not n.startswith(_NOT_GRADED)}
-            digest.update(msgspec.msgpack.encode(graded))
-            prompt = FIGURE.sub("", problem.text("prompt.md"))
+            hashed.update(msgspec.msgpack.encode(graded))
+            prompt = FIGURE.sub("", task_in(problem.text("prompt.md")))
+            by_hand = sum(check.max_score for check in problem.checks if check.marked_by_hand)
             parts[id_] = Part(
-                id_, problem.title, problem.max_score, digest.hexdigest()[:24], prompt
+                id_,
+                problem.title,
+                problem.max_score,
+                hashed.hexdigest()[:24],
+                prompt,
+                points_by_hand=by_hand,
             )
         return list(parts.values())
 
@@ -201,6 +269,12 @@ class NativeAssignment(Assignment):
 
     def sources(self) -> dict[Path, bytes]:
         files = {Path(name): content for name, content in self.course.shared_files.items()}
+        if self.release_log.path.exists():
+            files[self.release_log.path.relative_to(self.course.folder)] = (
+                self.release_log.path.read_bytes()
+            )
+        for name in filter(None, set(map(self.course.notebook_of, self.ids))):
+            files |= {Path(path.name): path.read_bytes() for path in self.course.notebooks[name]}
         for id_ in self.ids:
             files |= {Path(id_, n): c for n, c in read_files(self.course.folder / id_).items()}
         files = {"problems" / path: content for path, content in files.items()}

@@ -1,4 +1,4 @@
-"""A course of problem folders: which problems there are, and which make up an assignment."""
+"""A course of our own kind: which problems there are, and which make up an assignment."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,12 +10,15 @@ import msgspec
 
 from grader.cache import Cache, digest_of
 from grader.courses import protocol
+from grader.courses.native.outline.finding import is_notebook, notebooks_in
+from grader.courses.native.placement import PROBLEMS_GO_HERE
 from grader.courses.protocol import Depth, Finding
-from grader.errors import GraderError, WrongCall
+from grader.errors import BrokenProblem, GraderError, WrongCall
 from grader.limits import Limits
 from grader.settings import Rules
 
 if TYPE_CHECKING:  # Reading grades must not load the judge.
+    from grader.courses.native.outline.folders import Folders
     from grader.judge.building import SuiteBuilder
     from grader.judge.problem import ProblemFolder
     from grader.runtime.session.launch import SandboxOptions
@@ -35,6 +38,7 @@ class NativeCourse(protocol.Course):
         super().__init__(root)
         self.folder = root / "problems"
         self._problems: dict[str, ProblemFolder] = {}
+        self._notebooks: dict[str, Folders] = {}
 
     @staticmethod
     def is_declared_in(folder: Path) -> bool:
@@ -58,8 +62,7 @@ class NativeCourse(protocol.Course):
         from grader.courses.native.validate import validate
 
         self.require_seed()
-        for name, complaints in validate(self.root, names, depth, sandbox, jobs):
-            yield name, [Finding(complaint) for complaint in complaints]
+        return validate(self, names, depth, sandbox, jobs)
 
     def watched(self) -> list[Path]:
         return [self.folder, *self._settings_files()]
@@ -67,7 +70,7 @@ class NativeCourse(protocol.Course):
     def rules(self, name: str) -> Rules:
         """If it has no table, a table that fits no problem may be its own, misspelt."""
         if name not in self.settings.assignments:
-            for other in self.settings.assignments:
+            for other in sorted(self.settings.assignments.keys() - self.notebooks.keys()):
                 self.select(other)
         return self.settings.rules(name)
 
@@ -78,14 +81,59 @@ class NativeCourse(protocol.Course):
                 "which students must not learn: the graded cases are drawn from it."
             )
 
-    @cached_property
+    @property
     def ids(self) -> list[str]:
+        in_notebooks = (id_ for name in self.notebooks for id_ in self.notebook(name).problems)
+        return [*in_notebooks, *self.folder_ids]
+
+    @cached_property
+    def folder_ids(self) -> list[str]:
         names = (path.name for path in self.folder.iterdir() if path.is_dir())
         return sorted(filter(PROBLEM_ID.fullmatch, names), key=_natural)
 
     @cached_property
+    def notebooks(self) -> dict[str, list[Path]]:
+        """The files of the assignments that are written as one notebook."""
+        return notebooks_in(self.folder)
+
+    def notebook(self, name: str) -> "Folders":
+        """Such an assignment, read into problem folders."""
+        from grader.courses.native.outline.folders import as_folders
+        from grader.courses.native.outline.reading import read_paired
+
+        if name not in self._notebooks:
+            outline = read_paired(name, self.notebooks[name])
+            folders = as_folders(outline)
+            for id_ in sorted(folders.problems.keys() & self.folder_ids):
+                raise BrokenProblem(
+                    f"{outline.label} and the folder problems/{id_} both define {id_}. "
+                    "Move one of them out of problems/."
+                )
+            self._notebooks[name] = folders
+        return self._notebooks[name]
+
+    def notebook_of(self, problem_id: str) -> str | None:
+        names = (name for name in self.notebooks if _is_within(problem_id, name))
+        return next((name for name in names if problem_id in self.notebook(name).problems), None)
+
+    @cached_property
     def shared_files(self) -> dict[str, bytes]:
-        return {path.name: path.read_bytes() for path in sorted(self.folder.glob("*.py"))}
+        modules = (path for path in sorted(self.folder.glob("*.py")) if not is_notebook(path))
+        return {path.name: path.read_bytes() for path in modules}
+
+    def framing(self, assignment: str) -> tuple[str, str]:
+        """The Markdown that opens the assignment's notebook, and that which closes it."""
+        from grader.judge.problem import decode
+
+        path = self.folder / f"{assignment}.md"
+        text = ""
+        if assignment in self.notebooks:
+            text = self.notebook(assignment).framing
+        elif path.exists():
+            text = decode(path.read_bytes())
+        opening, _, closing = text.partition(PROBLEMS_GO_HERE)
+        title = f"# {self.settings.rules(assignment).title or assignment}"
+        return opening.strip() or title, closing.strip()
 
     @property
     def prelude(self) -> str:
@@ -95,11 +143,17 @@ class NativeCourse(protocol.Course):
         return decode(self.shared_files.get("prelude.py", b"import numpy as np")).strip()
 
     def problem(self, problem_id: str) -> "ProblemFolder":
-        from grader.judge.problem import load_problem
+        from grader.judge.problem import build_problem, read_files
 
-        if problem_id not in self._problems:
-            self._problems[problem_id] = load_problem(self.folder / problem_id)
-        return self._problems[problem_id]
+        if problem_id in self._problems:
+            return self._problems[problem_id]
+        if name := self.notebook_of(problem_id):
+            cells = self.notebook(name).problems[problem_id]
+            problem = build_problem(problem_id, cells.files(), self.shared_files, cells.label)
+        else:
+            folder = self.folder / problem_id
+            problem = build_problem(problem_id, read_files(folder), self.shared_files, None, folder)
+        return self._problems.setdefault(problem_id, problem)
 
     def suite_builder(
         self, problem: "ProblemFolder", launcher: "Launcher", variant: str
@@ -123,10 +177,8 @@ class NativeCourse(protocol.Course):
     def select(self, assignment: str) -> list[str]:
         selected = []
         for prefix in self.settings.rules(assignment).problems or [assignment]:
-            matching = [id_ for id_ in self.ids if f"{id_}.".startswith(f"{prefix}.")]
+            matching = self._ids_within(prefix)
             if not matching and assignment in self.settings.assignments:
-                from grader.judge.problem import BrokenProblem
-
                 raise BrokenProblem(
                     f"{SETTINGS}: assignment {assignment} asks for {prefix}, which is not in "
                     "problems/. Correct the name, or list its `problems`."
@@ -137,19 +189,25 @@ class NativeCourse(protocol.Course):
             selected += matching
         return list(dict.fromkeys(selected))
 
+    def _ids_within(self, prefix: str) -> list[str]:
+        related = (n for n in self.notebooks if _is_within(n, prefix) or _is_within(prefix, n))
+        ids = [id_ for name in related for id_ in self.notebook(name).problems]
+        return [id_ for id_ in [*ids, *self.folder_ids] if _is_within(id_, prefix)]
+
     def assignments(self) -> list[str]:
-        """Those that course.toml names, and a chapter for each problem that is in none of them."""
-        named = list(self.settings.assignments)
+        """Those that course.toml names, the notebooks, and a chapter for each other problem."""
+        named = [name for name in self.settings.assignments if name not in self.notebooks]
         covered = {id_ for name in named for id_ in self.select(name)}
-        chapters = (id_.rpartition(".")[0] or id_ for id_ in self.ids if id_ not in covered)
-        return list(dict.fromkeys([*named, *chapters]))
+        chapters = (id_.rpartition(".")[0] or id_ for id_ in self.folder_ids if id_ not in covered)
+        others = sorted({*self.notebooks, *chapters}, key=_natural)
+        return list(dict.fromkeys([*self.settings.assignments, *others]))
 
     def assignments_with(self, problem_id: str) -> list[str]:
-        return [name for name, ids in self._contents.items() if problem_id in ids]
+        def prefixes(name: str) -> Sequence[str]:
+            return self.settings.rules(name).problems or [name]
 
-    @cached_property
-    def _contents(self) -> dict[str, set[str]]:
-        return {name: set(self.select(name)) for name in self.assignments()}
+        every = self.assignments()
+        return [name for name in every if any(_is_within(problem_id, p) for p in prefixes(name))]
 
     def limits(
         self, problems: Iterable["ProblemFolder"], time_limit: float | None = None
@@ -165,6 +223,10 @@ class NativeCourse(protocol.Course):
             merged["notebook_cpu_seconds"], 3 * merged["cpu_seconds"]
         )
         return Limits(**merged)
+
+
+def _is_within(problem_id: str, prefix: str) -> bool:
+    return f"{problem_id}.".startswith(f"{prefix}.")
 
 
 def _natural(name: str) -> list[tuple[int, str]]:

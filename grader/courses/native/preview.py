@@ -1,5 +1,7 @@
-"""Validates one problem, and shows its prompt as a student will see it."""
+"""Validates one problem or notebook, and shows its prompts as a student will see them."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,9 +9,11 @@ from grader import files
 from grader.courses.native.build import draw_figure
 from grader.courses.native.course import NativeCourse
 from grader.courses.native.lesson import prompt
-from grader.courses.native.validate import Depth, complaints
-from grader.errors import WrongCall
-from grader.judge.problem import BrokenProblem, ProblemFolder
+from grader.courses.native.placement import task_in
+from grader.courses.native.validate import Validated, findings, remembered
+from grader.courses.protocol import Depth
+from grader.errors import BrokenProblem
+from grader.judge.problem import ProblemFolder
 from grader.reports.markdown import render_markdown
 from grader.runtime.sandbox.readable import ENGINE
 from grader.runtime.session.process import Launcher
@@ -20,28 +24,39 @@ _PAGE = """<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" conte
 
 @dataclass(frozen=True)
 class Preview:
-    complaints: list[str]
-    text: str = ""  # Markdown.
-    page: Path | None = None  # It reloads itself.
+    """Of a problem, or of all the problems of an assignment, as they are on disk now."""
 
+    course: NativeCourse
+    name: str
+    launcher: Launcher
 
-def look_over(root: Path, problem_id: str, depth: Depth, launcher: Launcher) -> Preview:
-    course = NativeCourse(root)
-    if problem_id not in course.ids:
-        raise WrongCall(
-            f"There is no problem {problem_id}. Make it with `grader new {problem_id}`."
-        )
-    found = complaints(course, problem_id, depth, launcher)
+    def text(self) -> str:
+        """The prompt of a single problem, in Markdown."""
+        problems = list(self._problems())
+        return task_in(prompt(problems[0], lambda _, name: name)) if len(problems) == 1 else ""
 
-    def figure(problem: ProblemFolder, name: str) -> str:
-        return draw_figure(course, problem, name, launcher)
+    def findings(self, depth: Depth) -> Iterator[Validated]:
+        """Only what has changed is validated again."""
+        for id_ in self.course.select(self.name):
+            found = remembered(self.course, id_, depth)
+            yield id_, findings(self.course, id_, depth, self.launcher) if found is None else found
 
-    try:
-        problem = course.problem(problem_id)
-        body = render_markdown(prompt(problem, figure))
-    except BrokenProblem as error:
-        return Preview(list(dict.fromkeys([*found, str(error)])))
-    page = root / "release" / "preview.html"
-    style = (ENGINE / "reports" / "style.css").read_text(encoding="utf-8")
-    files.write(page, _PAGE.format(style=style, body=body).encode())
-    return Preview(found, prompt(problem, lambda _, name: name), page)
+    def write_page(self) -> Path:
+        """The prompts, typeset and with their figures. The page reloads itself."""
+
+        def figure(problem: ProblemFolder, name: str) -> str:
+            return draw_figure(self.course, problem, name, self.launcher)
+
+        prompts = []
+        for problem in self._problems():
+            with suppress(BrokenProblem):  # Validation reports it.
+                prompts.append(render_markdown(task_in(prompt(problem, figure))))
+        page = self.course.root / "release" / "preview.html"
+        style = (ENGINE / "reports" / "style.css").read_text(encoding="utf-8")
+        files.write(page, _PAGE.format(style=style, body="".join(prompts)).encode())
+        return page
+
+    def _problems(self) -> Iterator[ProblemFolder]:
+        for id_ in self.course.select(self.name):
+            with suppress(BrokenProblem):
+                yield self.course.problem(id_)

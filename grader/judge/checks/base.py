@@ -96,6 +96,8 @@ class Check(Struct, frozen=True, kw_only=True, tag=True):
     undecidable: ClassVar[bool] = False
     # Whether an instructor marks it, by its `rubric`.
     marked_by_hand: ClassVar[bool] = False
+    # Whether it uses other names of the notebook than its answers, such as those it was given.
+    reads_notebook: ClassVar[bool] = False
 
     def answer_kind(self) -> Kind:
         """What its answer is, unless the stub makes it a function."""

@@ -3,38 +3,16 @@
 import ast
 import difflib
 import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
-from msgspec import Struct
-
 from grader.courses.native.course import PROBLEM_ID, NativeCourse
 from grader.courses.native.lesson import FIGURE
-from grader.judge.problem import REQUIRED, BrokenProblem, ProblemFolder, read_files
+from grader.judge.problem import REQUIRED, ProblemFolder, read_files
 from grader.notebook.source import bound_names
 
 _OPTIONAL = ("given.py", "explore.py", "waivers.toml")
 _ELSEWHERE = re.compile(r"figure[\w-]*\.py|(right|wrong)/[^/]+\.py|(data|private)/.+")
-
-
-class Waivers(Struct, frozen=True, forbid_unknown_fields=True):
-    """Each maps what validation would report to the reason why it does no harm."""
-
-    mutants: dict[str, str] = {}
-    secrets: dict[str, str] = {}
-
-
-def waivers(problem: ProblemFolder) -> Waivers:
-    try:
-        found = msgspec.convert(tomllib.loads(problem.text("waivers.toml")), Waivers)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise BrokenProblem(f"{problem.label('waivers.toml')}: {error}. Fix the table.") from None
-    for waived, reason in (found.mutants | found.secrets).items():
-        if not reason.strip():
-            raise BrokenProblem(f"{problem.label('waivers.toml')}: give a reason for {waived!r}.")
-    return found
 
 
 def has_no_stray_files(folder: Path) -> Iterator[str]:
@@ -95,6 +73,8 @@ def course_is_tidy(course: NativeCourse) -> Iterator[str]:
             continue
         if path.is_dir() and not PROBLEM_ID.fullmatch(path.name):
             yield f"problems/{path.name} is not an ID. Use letters, digits, dots and dashes."
+        elif path.stem in course.notebooks:
+            continue
         elif path.is_file() and path.suffix != ".py" and path.name not in openings:
             yield f"problems/{path.name} belongs to no assignment. Move it, or rename it after one."
 

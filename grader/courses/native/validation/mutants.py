@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import msgspec
-
 from grader.courses import mutation
 from grader.courses.mutants import mutants
-from grader.courses.native.validation.layout import Waivers
 from grader.courses.native.validation.verdicts import full_marks
+from grader.courses.native.validation.waivers import Waivers
 from grader.judge.building import SuiteBuilder
 from grader.judge.problem import BrokenProblem
 from grader.judge.suite import Suite
@@ -22,18 +20,19 @@ def no_mutant_survives(
     builder, suite = variants[0]
     problem = builder.problem
     every = list(mutants(problem.text("solution.py")))
-    tried = (m for m in every if waived.mutants.keys().isdisjoint([m.changed, m.within]))
+    written = mutation.gap_lines(problem.text("solution.py"), problem.text("stub.py"))
+    of_gaps = mutants(problem.text("solution.py"), written)
+    tried = (m for m in of_gaps if waived.mutants.keys().isdisjoint([m.changed, m.within]))
     _, history = builder.attempt("solution.py", [suite])
 
     def passes_every_variant(source: str, limits: Limits) -> bool:
         return all(_passes(source, limits, *variant) for variant in variants)
 
     for mutant in mutation.survivors(tried, passes_every_variant, suite.limits, history.peak_cpu):
-        line = msgspec.json.encode(mutant.changed).decode()
         yield (
             f"{problem.label('solution.py')} still gets full marks after this change:\n"
-            f"{mutant.diff}\nAdd a case that tells them apart. If they are equivalent, add "
-            f'this under [mutants] in waivers.toml:\n{line} = "the reason"'
+            f"{mutant.diff}\nAdd a case that tells them apart. If they are equivalent, "
+            + waived.how_to_add("mutants", mutant.changed)
         )
     for waiver in waived.mutants.keys() - {name for m in every for name in (m.changed, m.within)}:
         yield f"{problem.label('waivers.toml')}: no mutant is {waiver!r}. Remove that waiver."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from grader.courses.protocol import Finding
 from grader.feedback.model import Reader, problem_feedback
 from grader.feedback.text import problem_text
 from grader.judge.building import SuiteBuilder
@@ -22,14 +23,14 @@ def full_marks(suite: Suite, found: Findings) -> bool:
     )
 
 
-def right_answers_pass(builder: SuiteBuilder, suites: Sequence[Suite]) -> Iterator[str]:
+def right_answers_pass(builder: SuiteBuilder, suites: Sequence[Suite]) -> Iterator[Finding]:
     # With another seed for chance, a solution that draws its own random numbers shows itself.
     suites = [replace(suite, seed=suite.seed + 1) for suite in suites]
     for name in ["solution.py", *builder.problem.answer_files("right")]:
         try:
             found, history = builder.attempt(name, suites)
         except BrokenProblem as error:
-            yield str(error)
+            yield Finding(str(error), blocks_release=name == "solution.py")
             continue
         failures = [(k, f) for k, f in zip(suites, found, strict=True) if not full_marks(k, f)]
         if failures:
@@ -37,11 +38,13 @@ def right_answers_pass(builder: SuiteBuilder, suites: Sequence[Suite]) -> Iterat
             if name == "solution.py" or len(failures) < len(suites):
                 fix = "If chance decides, pass `rng` in, or test a property with more room."
             where = _where(builder, len(failures), len(suites))
-            yield f"{builder.problem.label(name)} should pass, but fails{where}. {fix}\n" + _shown(
-                *failures[0], history
+            yield Finding(
+                f"{builder.problem.label(name)} should pass, but fails{where}. {fix}\n"
+                + _shown(*failures[0], history),
+                blocks_release=name == "solution.py",
             )
         if name == "solution.py" and history.peak_cpu > builder.limits.cpu_seconds / HEADROOM:
-            yield (
+            yield Finding(
                 f"{builder.problem.label(name)} takes {history.peak_cpu:.1f} s of its "
                 f"{builder.limits.cpu_seconds:g} s, so a slower right answer would be stopped. Use "
                 'fewer or smaller cases, or raise `limits={"cpu_seconds": ...}` in checks.py.'

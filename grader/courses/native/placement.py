@@ -1,0 +1,46 @@
+"""The comments by which a prompt or an opening says where cells go among its text."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+PROBLEMS_GO_HERE = "<!-- problems -->"
+HEADING_GOES_HERE = "<!-- heading -->"
+CODE_GOES_HERE = "<!-- code -->"  # The next cell of given.py or, after those, of the stub.
+
+_PLACE = re.compile(r"^<!-- (code|answer: \w+) -->$", re.M)
+_CODE_CELL = re.compile(r"^(`{3,})python cell\n(.*?)\n\1$", re.M | re.S)
+
+
+def written_answer_goes_here(name: str) -> str:
+    return f"<!-- answer: {name} -->"
+
+
+def split_prompt(prompt: str) -> Iterator[tuple[Literal["text", "code", "answer"], str]]:
+    """Its runs of text, the places for code, and those for written answers with their names."""
+    for index, part in enumerate(_PLACE.split(prompt)):
+        if index % 2 == 0:
+            yield "text", part.strip()
+        elif part == "code":
+            yield "code", ""
+        else:
+            yield "answer", part.removeprefix("answer: ")
+
+
+def task_in(prompt: str) -> str:
+    """The text below the heading."""
+    return _PLACE.sub("", prompt.rpartition(HEADING_GOES_HERE)[2]).strip()
+
+
+def code_in_framing(source: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
+    return f"{fence}python cell\n{source}\n{fence}"
+
+
+def split_framing(text: str) -> Iterator[tuple[Literal["markdown", "code"], str]]:
+    start = 0
+    for found in _CODE_CELL.finditer(text):
+        yield "markdown", text[start : found.start()].strip()
+        yield "code", found[2]
+        start = found.end()
+    yield "markdown", text[start:].strip()
