@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from grader.gradebook.book import Gradebook
 
-Role = Literal["student", "assistant", "instructor"]
+Role = Literal["student", "marker", "assistant", "instructor"]
 SESSION_SECONDS = 30 * 86400
 _KEPT_SESSIONS = 20  # For one person. A link can be opened any number of times.
 # A student who leaves the roster loses their access with it.

@@ -3,13 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from grader.details import Picture
 from grader.errors import GraderError
 from grader.gradebook import appeals, flags
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
 from grader.gradebook.marks import WHOLE, Conflict, Mark, Place, answer_digest, set_mark
 from grader.notes import Note
+from grader.notes.grades import held
 from grader.results import CheckResult, points
 
 _PICTURE = re.compile(r"!\[|<img", re.I)
@@ -53,9 +55,39 @@ class Answer:
 
     @property
     def waiting(self) -> bool:
-        undecided = self.check is None or self.check.status == "needs-review"
-        marked = self.mark is not None and self.mark.score is not None
-        return self.changed or (self.problem.status == "needs-review" and undecided and not marked)
+        """A whole problem waits only for what the marks of its checks cannot decide."""
+        if self.changed:
+            return True
+        if self.problem.status != "needs-review":
+            return False
+        if self.check is None:
+            return not self.waiting_checks
+        return self.check.status == "needs-review" and (not self.mark or self.mark.score is None)
+
+    @property
+    def waiting_checks(self) -> list[str]:
+        checks = self.problem.result.checks if self.problem.result else ()
+        return [check.name for check in checks if Answer(self.grade, self.problem, check).waiting]
+
+    @property
+    def held(self) -> Note | None:
+        result = self.problem.result
+        return result.held if result and self.problem.status == "needs-review" else None
+
+    @property
+    def needs_reason(self) -> bool:
+        """Whether a score replaces what the judge has decided, or what is marked on its own."""
+        if self.check:
+            return self.check.status != "needs-review"
+        result = self.problem.result
+        if result and result.held and not self.waiting_checks:
+            return False
+        return not result or [check.status for check in result.checks] != ["needs-review"]
+
+    @property
+    def pictures(self) -> list[Picture]:
+        details = self.check.details if self.check else ()
+        return [detail for detail in details if isinstance(detail, Picture)]
 
     @property
     def ticket(self) -> str:
@@ -78,19 +110,20 @@ class Decision:
 
 
 @dataclass(frozen=True)
-class Queue:
-    to_mark: Counter[tuple[str, str]]  # How many answers wait, by problem and check.
-    unscored: list[Grade]
-    flagged: list[tuple[Grade, dict[str, Note]]]
-    requests: list[tuple[Grade, appeals.Appeal]]
+class Opened:
+    """The answers that a marker has on their screen."""
+
+    marker: str
+    places: frozenset[tuple[int, str]]  # Each as its submission and its problem.
 
 
 @dataclass(frozen=True)
 class Sheet:
     """The class's answers to one problem or check, as a marker goes through them."""
 
+    check: str
+    checks_by_hand: list[str]  # Those of the problem that a person marks.
     groups: list[list[Answer]]
-    index: int  # Of the group that is open.
 
     @property
     def answers(self) -> list[Answer]:
@@ -105,41 +138,85 @@ class Sheet:
         comments = Counter(each.mark.comment for each in self.answers if each.mark)
         return [comment for comment, _ in comments.most_common() if comment][:_OFFERED_COMMENTS]
 
+    def position(self, at: int | None, others: Sequence[Opened], *, onward: bool) -> int:
+        """The group that holds the submission `at`.
 
-def sheet(
-    grades: Grades, part: str, check: str, *, grouped: bool, at: int | None, onward: bool
-) -> Sheet:
-    """It opens at the submission `at` or, with `onward`, at the next answer that waits."""
-    answers = _answers(grades, part, check)
-    groups = _alike(answers) if grouped else [[answer] for answer in answers]
-    return Sheet(groups, _position(groups, at, waiting=onward))
+        With `onward`, it is the next that waits, and if possible one that nobody else has open.
+        """
+        start = 0
+        for index, group in enumerate(self.groups):
+            if any(answer.submission == at for answer in group):
+                start = index
+        if not onward:
+            return start
+        order = [*range(start, len(self.groups)), *range(start)]
+        waiting = [index for index in order if self.groups[index][0].waiting]
+        free = (index for index in waiting if not self.opened_by(index, others))
+        return next(free, waiting[0] if waiting else start)
+
+    def places(self, index: int) -> frozenset[tuple[int, str]]:
+        group = self.groups[index] if self.groups else []
+        return frozenset((each.submission, each.problem.part.id) for each in group if each.waiting)
+
+    def opened_by(self, index: int, others: Sequence[Opened]) -> str | None:
+        places = self.places(index)
+        return next((other.marker for other in others if other.places & places), None)
+
+
+def sheet(grades: Grades, part: str, check: str | None, *, grouped: bool) -> Sheet:
+    """With no `check`, it is of the first that a person marks, or else of the whole problem."""
+    every = list(_one_per_submission(grades))
+    results = (grade.problems[part].result for grade in every if part in grade.problems)
+    judged = (each for result in results if result for each in result.checks)
+    by_hand = list(dict.fromkeys(c.name for c in judged if c.status == "needs-review" or c.rubric))
+    if check is None:
+        check = by_hand[0] if by_hand else WHOLE
+    found = filter(None, (answer_of(grades, grade, part, check) for grade in every))
+    # The order of handing in says nothing of names.
+    answers = sorted(found, key=lambda answer: answer.submission)
+    return Sheet(check, by_hand, _alike(answers) if grouped else [[each] for each in answers])
+
+
+@dataclass
+class Queue:
+    """All that waits for a person."""
+
+    to_mark: Counter[tuple[str, str]] = field(default_factory=Counter)  # By problem and check.
+    held: list[Answer] = field(default_factory=list)
+    unscored: list[Grade] = field(default_factory=list)
+    flagged: list[tuple[Grade, dict[str, Note]]] = field(default_factory=list)
+    requests: list[tuple[Grade, appeals.Appeal]] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return any([self.to_mark, self.held, self.unscored, self.flagged, self.requests])
 
 
 def queue(grades: Grades, being_graded: set[int]) -> Queue:
-    book = grades.book
-    found = Queue(Counter(), [], [], [])
-    asked: dict[str, list[appeals.Appeal]] = defaultdict(list)
-    for appeal in appeals.appeals(book, grades.assignment):
-        if appeal.reply is None:
-            asked[appeal.student].append(appeal)
-    for grade in map(grades.of, book.students(grades.assignment)):
+    found = Queue()
+    for grade in _one_per_submission(grades):
         for part, problem in grade.problems.items():
-            if problem.weight and (problem.marks or problem.status == "needs-review"):
-                found.to_mark.update((part, check) for check in _waiting_checks(grade, problem))
+            if not problem.weight or not (problem.marks or problem.status == "needs-review"):
+                continue
+            answer = Answer(grade, problem, None)
+            found.to_mark.update((part, check) for check in answer.waiting_checks)
+            if answer.held:
+                found.held.append(answer)
+            elif answer.waiting:
+                found.to_mark[part, WHOLE] += 1
         if grade.error and grade.submission and grade.submission.id not in being_graded:
             found.unscored.append(grade)
-        if open_flags := flags.open_flags(book, grade):
-            found.flagged.append((grade, {flags.key_of(flag): flag for flag in open_flags}))
-        found.requests.extend((grade, appeal) for appeal in asked[grade.student])
+        # A hold has a list of its own, from which only a mark takes it.
+        unseen = [flag for flag in flags.open_flags(grades.book, grade) if not held.matches(flag)]
+        if unseen:
+            found.flagged.append((grade, {flags.key_of(flag): flag for flag in unseen}))
+    for appeal in appeals.appeals(grades.book, grades.assignment):
+        if appeal.reply is None and (grade := grades.of(appeal.student)).submission:
+            found.requests.append((grade, appeal))
     return found
 
 
-def _waiting_checks(grade: Grade, problem: ProblemGrade) -> list[str]:
-    checks = problem.result.checks if problem.result else ()
-    waiting = [check.name for check in checks if Answer(grade, problem, check).waiting]
-    if not waiting and Answer(grade, problem, None).waiting:
-        return [WHOLE]
-    return waiting
+def _one_per_submission(grades: Grades) -> Iterable[Grade]:
+    return map(grades.of, grades.book.students(grades.assignment))
 
 
 def answer_of(grades: Grades, grade: Grade, part: str, check: str) -> Answer | None:
@@ -153,13 +230,6 @@ def answer_of(grades: Grades, grade: Grade, part: str, check: str) -> Answer | N
     return Answer(grade, problem, named) if named or check == WHOLE else None
 
 
-def _answers(grades: Grades, part: str, check: str) -> list[Answer]:
-    """In the order of handing in, which says nothing of names."""
-    every = map(grades.of, grades.book.students(grades.assignment))
-    found = filter(None, (answer_of(grades, grade, part, check) for grade in every))
-    return sorted(found, key=lambda answer: answer.submission)
-
-
 def _alike(every: Iterable[Answer]) -> list[list[Answer]]:
     """Groups answers that say the same or behave the same, and have the same marks so far.
 
@@ -168,21 +238,8 @@ def _alike(every: Iterable[Answer]) -> list[list[Answer]]:
     groups: dict[object, list[Answer]] = defaultdict(list)
     for answer in every:
         mark = answer.mark and (answer.mark.score, answer.mark.comment)
-        groups[_likeness(answer), answer.score, answer.waiting, mark].append(answer)
+        groups[_likeness(answer), answer.score, answer.waiting, answer.held, mark].append(answer)
     return sorted(groups.values(), key=lambda group: (_is_right(group[0]), -len(group)))
-
-
-def _position(groups: Sequence[Sequence[Answer]], submission: int | None, waiting: bool) -> int:
-    """Which group holds this submission. With `waiting`, the first from there on that waits."""
-    start = 0
-    for index, group in enumerate(groups):
-        if any(answer.submission == submission for answer in group):
-            start = index
-    if waiting:
-        for index in [*range(start, len(groups)), *range(start)]:
-            if groups[index][0].waiting:
-                return index
-    return start
 
 
 def _is_right(answer: Answer) -> bool:
@@ -251,9 +308,7 @@ def _score(answer: Answer, decision: Decision) -> float | None:
         score = sum(rubric[line] for line in set(decision.met))
     if score is None and not decision.comment and answer.mark is None:
         raise GraderError("Give a score or a comment.")
-    judged = answer.check or answer.problem.result
-    overrides = judged is None or judged.status != "needs-review"
-    if score is not None and overrides and not decision.comment:
+    if score is not None and answer.needs_reason and not decision.comment:
         raise GraderError("Give a reason for changing the score. The student reads it.")
     full = score is not None and abs(score - answer.max_score) <= _ROUNDING
     return answer.max_score if full else score

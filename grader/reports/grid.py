@@ -2,14 +2,24 @@
 
 import math
 import statistics
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from grader.gradebook.grades import Grade, Grades
 
-Row = TypeVar("Row")
+Row = TypeVar("Row", bound=Grade)
 _CELLS_A_PAGE = 4000
+
+
+@dataclass(frozen=True)
+class View:
+    """Which rows a visitor has asked for."""
+
+    search: str = ""
+    by_total: bool = False
+    page: int = 1
 
 
 @dataclass(frozen=True)
@@ -17,6 +27,7 @@ class Page(Generic[Row]):
     rows: Sequence[Row]
     number: int  # From 1.
     last: int
+    namesakes: set[str]  # The names that several students have.
 
 
 @dataclass(frozen=True)
@@ -29,26 +40,29 @@ class Grid:
     to_mark: int
 
 
-def class_grid(grades: Grades, *, search: str, by_total: bool, page: int) -> Grid:
+def class_grid(grades: Grades, view: View) -> Grid:
     everybody = list(grades)
     scores = [grade.score for grade in everybody if grade.score is not None]
-    sought = search.strip().casefold()
-    rows = [grade for grade in everybody if sought in f"{grade.name} {grade.student}".casefold()]
-    rows.sort(key=lambda grade: (grade.name or grade.student).casefold())
-    if by_total:
-        rows.sort(key=lambda grade: -1 if grade.score is None else grade.score)
+    waiting = {each.submission.id: len(each.to_review) for each in everybody if each.submission}
     return Grid(
-        page=page_of(rows, len(grades.parts), page),
+        page=page_of(everybody, len(grades.parts), view),
         students=len(everybody),
         handed_in=sum(1 for grade in everybody if grade.submission),
         mean=statistics.fmean(scores) if scores else None,
-        to_mark=sum(len(grade.to_review) for grade in everybody),
+        to_mark=sum(waiting.values()),
     )
 
 
-def page_of(rows: Sequence[Row], columns: int, number: int) -> Page[Row]:
+def page_of(everybody: Sequence[Row], columns: int, view: View) -> Page[Row]:
     """A wide table gets fewer rows, so that every page is quick to make and to draw."""
+    sought = view.search.strip().casefold()
+    rows = [row for row in everybody if sought in f"{row.name} {row.student}".casefold()]
+    rows.sort(key=lambda row: (row.name or row.student).casefold())
+    if view.by_total:
+        rows.sort(key=lambda row: -1 if row.score is None else row.score)
     size = max(25, _CELLS_A_PAGE // (columns + 6))  # A row's name and total cost about six cells.
     last = max(1, math.ceil(len(rows) / size))
-    number = min(max(number, 1), last)
-    return Page(rows[(number - 1) * size : number * size], number, last)
+    number = min(max(view.page, 1), last)
+    names = Counter(row.name for row in everybody)
+    namesakes = {name for name, count in names.items() if name and count > 1}
+    return Page(rows[(number - 1) * size : number * size], number, last, namesakes)

@@ -13,14 +13,17 @@ pages = Blueprint("access", __name__)
 
 # The link's own token is the sign-in of the first two. The style sheets hold nothing of a course.
 _OPEN = ("access.welcome", "access.sign_in", "static", "report_style")
+_MANAGERS: tuple[links.Role, ...] = ("assistant", "instructor")
 # By blueprint. One that is not listed is closed to everybody.
 _ROLES: dict[str | None, tuple[links.Role, ...]] = {
-    "access": ("student", "assistant", "instructor"),
-    "common": ("student", "assistant", "instructor"),
+    "access": ("student", "marker", *_MANAGERS),
+    "common": ("student", "marker", *_MANAGERS),
     "student": ("student",),
-    "review": ("assistant", "instructor"),
-    "marking": ("assistant", "instructor"),
-    "manage": ("assistant", "instructor"),
+    "review": ("marker", *_MANAGERS),
+    "marking": ("marker", *_MANAGERS),
+    "attempts": _MANAGERS,
+    "manage": _MANAGERS,
+    "term": _MANAGERS,
     "people": ("instructor",),
 }
 _STALE_FORM = "This form did not come from this site, or is from an older sign-in. Open it again."
@@ -37,10 +40,15 @@ def guard() -> None:
         abort(401, "Open the personal link that your instructor sent you.")
     g.user = user
     g.csrf = hmac.new(_session().encode(), b"form", "sha256").hexdigest()
-    if request.routing_exception is None and user.role not in _ROLES.get(request.blueprint, ()):
+    if request.routing_exception is None and not may_use(request.blueprint):
         abort(403, f"This page is not for {user.role}s.")
     if posting and not hmac.compare_digest(request.form.get("csrf", "").encode(), g.csrf.encode()):
         abort(403, _STALE_FORM)
+
+
+@pages.app_template_global()
+def may_use(blueprint: str | None) -> bool:
+    return "user" in g and g.user.role in _ROLES.get(blueprint, ())
 
 
 @pages.get("/in/<token>")

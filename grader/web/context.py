@@ -1,9 +1,9 @@
 """What every page works with: the site, the request's gradebook, and the form that was sent."""
 
+import dataclasses
 import functools
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import PureWindowsPath
 from typing import ParamSpec
 
@@ -17,21 +17,28 @@ from grader.gradebook import release
 from grader.gradebook.book import Gradebook
 from grader.gradebook.database import Unusable
 from grader.gradebook.links import User
+from grader.gradebook.marking import Opened
 from grader.gradebook.marks import Conflict
 from grader.grading.handing_in import Closed
 from grader.grading.service import Service
+from grader.reports.grid import View
 from grader.web.pace import Pace, TooSoon
+from grader.web.recent import Recent
 
 Arguments = ParamSpec("Arguments")
 _STATUSES: dict[type, int] = {Closed: 403, Conflict: 409, TooSoon: 429}
 _LONGEST_FILENAME = 200  # Bytes.
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Site:
     service: Service
     address: str  # As people reach it, which may be through a proxy.
-    pace: Pace
+    pace: Pace = dataclasses.field(default_factory=Pace)
+    # So that markers who work at once are given different answers.
+    opened: Recent[Opened] = dataclasses.field(default_factory=Recent)
+    # So that the page of new links can be reloaded. Only their digests are stored.
+    new_links: Recent[list[list[str]]] = dataclasses.field(default_factory=Recent)
 
     @functools.cached_property
     def cookie(self) -> str:
@@ -69,6 +76,14 @@ def field(name: str) -> str:
     return request.form.get(name, "").replace("\r\n", "\n").strip()
 
 
+def asked_view() -> View:
+    return View(
+        search=request.args.get("q", ""),
+        by_total=request.args.get("sort") == "total",
+        page=request.args.get("page", 1, type=int),
+    )
+
+
 def uploads() -> list[tuple[str, FileStorage]]:
     """Each with a name that is safe to give to a file."""
     sent = [file for file in request.files.getlist("files") if file.filename]
@@ -96,7 +111,7 @@ def if_refused(
             except Unusable:
                 raise
             except GraderError as error:
-                g.refusal = str(error)
+                g.refusal = error
                 response = make_response(page(*args, **kwargs), _STATUSES.get(type(error), 422))
                 if isinstance(error, TooSoon):
                     response.retry_after = error.seconds

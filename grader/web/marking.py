@@ -1,16 +1,18 @@
 """Marks one problem, or one check of it, across the class: a group of alike answers at a time."""
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+import unicodedata
+
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from grader.errors import GraderError
 from grader.feedback.model import Reader
 from grader.gradebook import marking
-from grader.gradebook.marking import Answer, Decision
+from grader.gradebook.marking import Answer, Decision, Opened
 from grader.gradebook.marks import WHOLE
 from grader.reports.feedback import graded_problem, problem_fragment
-from grader.web.context import book, field, find_assignment, if_refused, user
+from grader.web.context import book, field, find_assignment, if_refused, site, user
 
 pages = Blueprint("marking", __name__, url_prefix="/staff/<name>/mark")
 
@@ -19,21 +21,25 @@ pages = Blueprint("marking", __name__, url_prefix="/staff/<name>/mark")
 def sheet(name: str) -> ResponseReturnValue:
     assignment = find_assignment(name)
     grades = assignment.grades(book())
-    wanted, check = request.args.get("part"), request.args.get("check", WHOLE)
-    part = next((each for each in grades.parts if each.id == wanted), None) or abort(404)
+    parts = {part.id: part for part in grades.parts}
+    part = parts.get(request.args.get("part", "")) or abort(404)
+    grouped = "apart" not in request.args
+    found = marking.sheet(grades, part.id, request.args.get("check"), grouped=grouped)
     at = request.args.get("at", type=int)
-    grouped, onward = "apart" not in request.args, at is None or "onward" in request.args
-    found = marking.sheet(grades, part.id, check, grouped=grouped, at=at, onward=onward)
-    # Work that was handed in after the page was opened must not get a mark unseen.
-    ticked = {ticket.partition(":")[0] for ticket in request.form.getlist("ticket")}
+    with site().opened.lock:
+        others = [each for session, each in site().opened.by_session().items() if session != g.csrf]
+        index = found.position(at, others, onward=at is None or "onward" in request.args)
+        site().opened.keep(g.csrf, Opened(user().id, found.places(index)))
     return render_template(
         "staff/mark.html",
         assignment=assignment,
         part=part,
-        check=check,
         sheet=found,
-        ticked=ticked,
-        feedback=answer_fragment(found.groups[found.index][0]) if found.groups else "",
+        index=index,
+        other_marker=found.opened_by(index, others),
+        # Work that was handed in after the page was opened must not get a mark unseen.
+        ticked={ticket.partition(":")[0] for ticket in request.form.getlist("ticket")},
+        feedback=answer_fragment(found.groups[index][0]) if found.groups else "",
     )
 
 
@@ -50,8 +56,9 @@ def save(name: str) -> ResponseReturnValue:
 
 def decision() -> Decision:
     """What the form holds."""
+    typed = unicodedata.normalize("NFKC", field("score")).replace(",", ".")
     try:
-        score = float(field("score").replace(",", ".")) if field("score") else None
+        score = float(typed) if typed else None
     except ValueError:
         raise GraderError("Write the score as a number, such as 1.5.") from None
     met = tuple(line.replace("\r\n", "\n") for line in request.form.getlist("met"))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from flask import Blueprint, abort, flash, redirect, render_template, url_for
+from flask import Blueprint, abort, flash, g, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.courses import open_course
@@ -11,6 +11,7 @@ from grader.errors import GraderError
 from grader.gradebook import access, links, people
 from grader.gradebook.links import User
 from grader.lms.tables import write_table
+from grader.web import recent
 from grader.web.context import book, field, if_refused, site, user
 from grader.web.transfers import data_address, saved_uploads, scratch
 
@@ -54,6 +55,29 @@ def one_link() -> ResponseReturnValue:
     return _new_links([_named()])
 
 
+@pages.post("/staff")
+@if_refused(everybody)
+def add_staff() -> ResponseReturnValue:
+    named = _named()
+    for holder in links.holders(book()):
+        if holder.role != "student" and holder.id.casefold() == named.id.casefold():
+            raise GraderError(
+                f"{holder.id} already has a link, as {holder.role}. "
+                "For another person, choose another name."
+            )
+    return _new_links([named])
+
+
+@pages.get("/links")
+def new_links() -> ResponseReturnValue:
+    if (rows := site().new_links.by_session().get(g.csrf)) is None:
+        return redirect(url_for(".everybody"))
+    with scratch() as folder:
+        write_table(path := folder / "links.csv", access.HEADER, rows)
+        address = data_address(path)
+    return render_template("staff/links.html", rows=rows, address=address, minutes=recent.MINUTES)
+
+
 @pages.post("/revoke")
 @if_refused(everybody)
 def revoke() -> ResponseReturnValue:
@@ -70,8 +94,8 @@ def _named() -> User:
     return named
 
 
-def _new_links(users: Sequence[User]) -> str:
-    rows = access.make_links(book(), users, site().address)
-    with scratch() as folder:
-        write_table(path := folder / "links.csv", access.HEADER, rows)
-        return render_template("staff/links.html", rows=rows, address=data_address(path))
+def _new_links(users: Sequence[User]) -> ResponseReturnValue:
+    for replaced in set(users).intersection(links.holders(book())):
+        flash(f"The earlier link of {replaced.id} no longer works, and they are signed out.")
+    site().new_links.keep(g.csrf, access.make_links(book(), users, site().address))
+    return redirect(url_for(".new_links"), 303)

@@ -11,7 +11,7 @@ from grader.gradebook.marks import WHOLE
 from grader.reports.classwide import class_fragment, class_report
 from grader.reports.grid import class_grid
 from grader.reports.similar import similarity_fragment, similarity_report
-from grader.web.context import book, field, find_assignment, if_refused, site, user
+from grader.web.context import asked_view, book, field, find_assignment, if_refused, site, user
 from grader.web.marking import answer_fragment, decision
 from grader.web.student import practice_of
 
@@ -22,17 +22,11 @@ pages = Blueprint("review", __name__, url_prefix="/staff/<name>")
 def grid(name: str) -> ResponseReturnValue:
     assignment = find_assignment(name)
     grades = assignment.grades(book())
-    grid = class_grid(
-        grades,
-        search=request.args.get("q", ""),
-        by_total=request.args.get("sort") == "total",
-        page=request.args.get("page", 1, type=int),
-    )
     return render_template(
         "staff/grid.html",
         assignment=assignment,
         grades=grades,
-        grid=grid,
+        grid=class_grid(grades, asked_view()),
         grading=backlog.awaiting_grades(book(), name),
         visibility=release.visibility(book(), name),
     )

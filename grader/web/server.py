@@ -20,7 +20,6 @@ from grader.limits import MB
 from grader.web.app import create_app
 from grader.web.body_limit import limit_bodies
 from grader.web.context import Site
-from grader.web.pace import Pace
 
 _FORM_MB = 1  # For a stranger, and as room for the form around an upload.
 _STAFF_MB = 4096  # An LMS's download of a whole class.
@@ -52,7 +51,7 @@ def serve(
     service: Service, book: Gradebook, listening: Listening, announce: Callable[[str], None]
 ) -> None:
     """Calls `announce` with the instructor's link, and runs until Ctrl-C or SIGTERM."""
-    site = Site(service, listening.address, Pace())
+    site = Site(service, listening.address)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of every short wait.
     server = create_server(
         create_app(site),
@@ -79,7 +78,7 @@ def serve(
 def _allowance_mb(site: Site, book: Gradebook, cookies: str) -> int:
     """How much whoever has these cookies may upload."""
     user = links.signed_in(book, parse_cookie(cookies).get(site.cookie, ""))
-    if user is None:
+    if user is None or user.role == "marker":
         return 0
     if user.role != "student":
         return _STAFF_MB

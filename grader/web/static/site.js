@@ -41,6 +41,12 @@ for (const line of all("[data-worth]")) {
   });
 }
 
+// A reply that is being typed outlasts the saving of another form on its page.
+for (const field of all("[data-draft]")) {
+  field.value ||= sessionStorage.getItem(field.dataset.draft) ?? "";
+  field.addEventListener("input", () => sessionStorage.setItem(field.dataset.draft, field.value));
+}
+
 // A second press while a form is on its way would be a second mark or attempt.
 document.addEventListener("submit", (event) => {
   if (event.target.method !== "post") return;
