@@ -58,8 +58,8 @@ def grade(
     book = options.open_book(course.root, gradebook)
     outputs = scores.outputs_of(book, roster, *paths)
     named = [(json_file, scores.write_json), (csv_file, scores.write_scores)]
-    for path in filter(None, (json_file, csv_file)):
-        outputs.check(path, scores.holds_our_scores)
+    for output in filter(None, (json_file, csv_file)):
+        outputs.check(output, scores.holds_our_scores)
     if no_sandbox:
         click.echo("Student code is running unconfined, with all of your rights.", err=True)
     with summary.progress_bar() as progress:

@@ -1,6 +1,7 @@
 """Commands for the site."""
 
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ _USUAL_MOST_JOBS = 8  # Each stays warm, and holds its memory, for as long as th
 
 _roster = click.option("--roster", type=options.EXISTING_FILE, help="A class list, as CSV or XLSX.")
 _students = click.argument("students", nargs=-1, metavar="[STUDENT]...")
+_markers = click.option("--marker", "markers", multiple=True, metavar="NAME")
 _assistants = click.option("--assistant", "assistants", multiple=True, metavar="NAME")
 _instructors = click.option("--instructor", "instructors", multiple=True, metavar="NAME")
 
@@ -73,6 +75,7 @@ def serve(
 
 @click.command()
 @_students
+@_markers
 @_assistants
 @_instructors
 @click.option("--output", "-o", type=options.OUTPUT, help="Write a .csv or .xlsx for a mail merge.")
@@ -81,6 +84,7 @@ def serve(
 @options.gradebook
 def links(
     students: tuple[str, ...],
+    markers: tuple[str, ...],
     assistants: tuple[str, ...],
     instructors: tuple[str, ...],
     output: Path | None,
@@ -94,7 +98,7 @@ def links(
     """
     from grader.feedback.text import printable
     from grader.gradebook import access
-    from grader.gradebook.links import address
+    from grader.gradebook.links import address, holders
     from grader.lms.tables import ends_with_columns, write_table
     from grader.reports.scores import outputs_of
 
@@ -103,12 +107,13 @@ def links(
     if not (url := url or address(book)):
         raise WrongCall("The site's address is not known. Run `grader serve` once, or give --url.")
     _enrol(book, root, roster)
-    users = _named(students, assistants, instructors) or access.without_links(book)
+    users = _named(students, markers, assistants, instructors) or access.without_links(book)
     if not users and not book.people():
         raise WrongCall("There is no roster. Give --roster, or set `roster` in course.toml.")
     if not users:
         click.echo("Every student has a link. Name one to replace theirs.")
         return
+    replaced = set(users).intersection(holders(book))
     holds_links = functools.partial(ends_with_columns, access.HEADER)
     outputs = outputs_of(book, roster)
     with book.writing():  # If the file cannot be written, the old links stay.
@@ -116,6 +121,8 @@ def links(
         if output:
             with outputs.guarding(output, holds_links):
                 write_table(output, access.HEADER, rows)
+    for user in sorted(each.id for each in replaced):
+        click.echo(f"The earlier link of {printable(user)} no longer works.", err=True)
     if output:
         options.tell(f"Wrote {output}", *outputs.notices())
     else:
@@ -124,11 +131,13 @@ def links(
 
 @click.command()
 @_students
+@_markers
 @_assistants
 @_instructors
 @options.gradebook
 def revoke(
     students: tuple[str, ...],
+    markers: tuple[str, ...],
     assistants: tuple[str, ...],
     instructors: tuple[str, ...],
     gradebook: Path | None,
@@ -136,8 +145,8 @@ def revoke(
     """End people's links to the site, and sign them out."""
     from grader.gradebook import access
 
-    if not (users := _named(students, assistants, instructors)):
-        raise click.UsageError("Name a student, an --assistant or an --instructor.")
+    if not (users := _named(students, markers, assistants, instructors)):
+        raise click.UsageError("Name a student, a --marker, an --assistant or an --instructor.")
     book = options.open_book(options.course_root(), gradebook)
     for user in users:
         access.revoke(book, user)
@@ -155,12 +164,16 @@ def _enrol(book: "Gradebook", root: Path, roster: Path | None) -> None:
 
 
 def _named(
-    students: tuple[str, ...], assistants: tuple[str, ...], instructors: tuple[str, ...]
+    students: Sequence[str],
+    markers: Sequence[str],
+    assistants: Sequence[str],
+    instructors: Sequence[str],
 ) -> list["User"]:
     from grader.gradebook.links import User
 
     return [
         *(User("student", id_) for id_ in students),
+        *(User("marker", name) for name in markers),
         *(User("assistant", name) for name in assistants),
         *(User("instructor", name) for name in instructors),
     ]
