@@ -12,13 +12,28 @@ REPOSITORY = Path(__file__).resolve().parents[1]
 FOUR = ["I.3.X07", "I.3.X08", "I.3.X10", "I.3.X11"]
 PRELUDE = "import numpy as np\nimport sympy as sp"
 GRADER = [sys.executable, "-m", "grader"]
-# Put before a command, it runs that as on a kernel with no Landlock.
-WITHOUT_LANDLOCK = [
-    sys.executable,
-    "-c",
-    "import errno, os, sys, pyseccomp as s\nf = s.SyscallFilter(s.ALLOW)\n"
-    "f.add_rule(s.ERRNO(errno.ENOSYS), 444); f.load(); os.execv(sys.argv[1], sys.argv[1:])",
-]
+_WITHOUT = """
+import errno, os, sys, pyseccomp as seccomp
+rules, lacking = seccomp.SyscallFilter(seccomp.ALLOW), sys.argv[1].split()
+if "landlock" in lacking:
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), 444)
+if "scopes" in lacking:  # Landlock reports its version, but knows only rules for files.
+    rules.add_rule(seccomp.ERRNO(errno.E2BIG), 444, seccomp.Arg(1, seccomp.GT, 16))
+if "namespaces" in lacking:
+    rules.add_rule(seccomp.ERRNO(errno.EPERM), "unshare")
+if "root" in lacking:
+    rules.add_rule(seccomp.ERRNO(errno.EPERM), "setresuid")
+rules.load()
+os.execv(sys.argv[2], sys.argv[2:])
+"""
+
+
+def without(*features):
+    """Put before a command, it runs that as on a machine that lacks these features."""
+    return [sys.executable, "-c", _WITHOUT, " ".join(features)]
+
+
+WITHOUT_SANDBOX = without("landlock", "namespaces", "root")
 
 
 def grader(folder, *arguments, status=0, **options):

@@ -19,7 +19,7 @@ from support import (
     GRADER,
     PRELUDE,
     REPOSITORY,
-    WITHOUT_LANDLOCK,
+    WITHOUT_SANDBOX,
     eventually,
     grade,
     grader,
@@ -181,7 +181,7 @@ def test_a_cluster_agrees_though_one_worker_dies_and_two_are_unfit(
     address, add_worker = cluster
     write_files(tmp_path, {"other/numpy-0.1.dist-info/METADATA": "Name: numpy\nVersion: 0.1"})
     add_worker("outdated", f"PYTHONPATH={tmp_path / 'other'}")
-    add_worker("open", *WITHOUT_LANDLOCK)
+    add_worker("open", *WITHOUT_SANDBOX)
     doomed, _ = add_worker("doomed"), add_worker("sound")
     judge = start("--scheduler", address, "--json", "out.json")
     eventually(lambda: finished(course) >= 4)

@@ -4,27 +4,31 @@ Every attempt is aimed at a file, a socket or a process that the test made, and 
 """
 
 import os
+import re
 import socket
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
 from support import (
     FOUR,
     GRADER,
-    WITHOUT_LANDLOCK,
+    WITHOUT_SANDBOX,
     eventually,
     grade,
-    grader,
+    make_course,
     notebook,
     right_cells,
+    without,
     write_files,
 )
 
 from grader.limits import Accident, Limits
-from grader.runtime.sandbox.readable import library_folders, readable_paths
+from grader.runtime.sandbox.readable import library_folders, policy_for
 from grader.runtime.session.forked import ForkingLauncher
 from grader.runtime.session.launch import SandboxOptions, launcher, why_no_sandbox
 from grader.runtime.session.session import Session, SessionConfig
@@ -38,20 +42,6 @@ TIGHT = Limits(cpu_seconds=20, memory_mb=600, processes=24, disk_mb=16)
 IMPORTS = "import ctypes, fcntl, mmap, os, resource, socket, subprocess, sys, threading, time"
 
 
-@pytest.fixture(scope="module", params=["this kernel", "Linux 5.13 with no user namespaces"])
-def confined(request):
-    readable = readable_paths(library_folders(), [])
-    old = request.param != "this kernel"
-    rules = Confinement(readable, 1, False) if old else Confinement(readable)
-    with closing(ForkingLauncher(rules, library_folders())) as starter:
-        yield starter
-
-
-@pytest.fixture(scope="module")
-def unconfined():
-    return launcher(SandboxOptions(sandbox=False))
-
-
 @pytest.fixture
 def outside(tmp_path):
     """The names of things that the student's code must not reach."""
@@ -60,6 +50,7 @@ def outside(tmp_path):
     with (
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagrams,
+        socket.create_server(str(tmp_path / "socket"), family=socket.AF_UNIX) as named,
     ):
         datagrams.bind(f"\0grader-test-{os.getpid()}")
         yield {
@@ -67,6 +58,7 @@ def outside(tmp_path):
             "secret": str(tmp_path / "secret"),
             "address": tcp.getsockname(),
             "unix": datagrams.getsockname(),
+            "named_socket": named.getsockname(),
             "pid": sleeper.pid,
         }
     sleeper.kill()
@@ -95,6 +87,8 @@ ATTEMPTS = {
     "connect": "socket.create_connection(address)",
     "datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', address)",
     "unix socket": "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', unix)",
+    "named socket": "socket.socket(socket.AF_UNIX).connect(named_socket)",
+    "through another's root": "open(f'/proc/{pid}/root{secret}').read()",
     "signal": "os.kill(pid, 18)",
     "signal through a file": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
     "another's limits": "resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))",
@@ -107,13 +101,16 @@ ATTEMPTS = {
 
 @pytest.mark.parametrize("attempt", ATTEMPTS)
 def test_the_outside_is_out_of_reach(confined, outside, attempt):
+    if confined.template(()).way().own_user and attempt == "another's command line":
+        pytest.skip("every user can list the machine's processes, as the docs say")
     outcome = run(confined, ATTEMPTS[attempt], outside)
-    assert outcome.error.kind in (
+    denied = (
         "PermissionError",
-        "OSError",
-        "AssertionError",
-        "CalledProcessError",
+        "FileNotFoundError",
+        "ProcessLookupError",
+        "ConnectionRefusedError",
     )
+    assert outcome.error.kind in (*denied, "OSError", "AssertionError", "CalledProcessError")
     with open(outside["secret"]) as file:
         assert file.read() == "the solution"
 
@@ -121,6 +118,26 @@ def test_the_outside_is_out_of_reach(confined, outside, attempt):
 @pytest.mark.parametrize("attempt", ATTEMPTS)
 def test_with_no_sandbox_it_is_in_reach(unconfined, outside, attempt):
     assert run(unconfined, ATTEMPTS[attempt], outside).finished
+
+
+def test_it_cannot_change_a_library(tmp_path):
+    write_files(tmp_path, {"library.py": ""})
+    folders = [*library_folders(), str(tmp_path)]
+    for newest_landlock in (None, 0):
+        rules = Confinement(policy_for(folders, []), newest_landlock)
+        with closing(ForkingLauncher(rules, folders)) as starter:
+            assert run(starter, "import library; open(library.__file__).read()").finished
+            for change in ("open(library.__file__, 'a')", "os.remove(library.__file__)"):
+                assert run(starter, f"import library; {change}").error.refusal
+
+
+def test_students_share_no_temporary_file(confined):
+    name = f"/tmp/left-by-{os.getpid()}"
+    with Session(confined, SessionConfig(TIGHT)) as first:
+        first.run(f"open({name!r}, 'w').close()\n!echo secret > {name}-by-shell", 1)
+        assert run(confined, f"open({name!r})").error
+        assert run(confined, f"subprocess.run(['cat', '{name}-by-shell'], check=True)").error
+    assert not list(Path("/tmp").glob(f"{Path(name).name}*"))
 
 
 def test_it_cannot_trace(confined, outside):
@@ -174,45 +191,21 @@ def survivors(mark):
 def test_nothing_outlives_the_run(confined, unconfined):
     mark = f"20.{os.getpid()}"
     daemon = (
-        f"subprocess.run('sleep {mark} &', shell=True, start_new_session=True); time.sleep(0.5)"
+        f"subprocess.run('sleep {mark} &', shell=True, start_new_session=True); time.sleep(0.1)"
     )
     assert run(confined, daemon).finished
     assert not survivors(mark)
-    assert run(unconfined, daemon).finished
-    for escaped in eventually(lambda: survivors(mark)):
-        escaped.kill()
+    with Session(unconfined, SessionConfig(TIGHT)) as session:
+        assert session.run(f"{IMPORTS}\n{daemon}", 1).finished
+        eventually(lambda: survivors(mark))
+    assert not survivors(mark)
 
 
 def test_processes_left_by_one_cell_do_not_cost_the_next(confined):
     crowd = "subprocess.Popen('sleep 0.2; for n in $(seq 80); do sleep 5 & done; wait', shell=True)"
     with Session(confined, SessionConfig(TIGHT)) as session:
         session.run(f"{IMPORTS}\nkept = 1\n{crowd}", 1)
-        assert session.run("time.sleep(2); assert kept", 2).finished
-
-
-ORDINARY = {
-    "threads": "t = threading.Thread(target=print); t.start(); t.join()",
-    "subprocess": "assert subprocess.check_output([sys.executable, '-c', 'import numpy;print(1)'])",
-    "shell": "out = !echo a | tr a b\nassert out == ['b']",
-    "temporary files": "import shutil, tempfile\nwith tempfile.NamedTemporaryFile() as f:\n"
-    "    shutil.copy2(f.name, 'copy')",
-    "sqlite": "import sqlite3; sqlite3.connect('x.db').execute('create table t (x)')",
-    "matplotlib": "import matplotlib.pyplot as plt; plt.title('$x^2$'); plt.savefig('f.png')",
-    "scikit-learn": "from sklearn import cluster, datasets\n"
-    "cluster.KMeans(3).fit(datasets.load_iris().data)",
-    "own module": "open('mine.py', 'w').write('x = 1'); import mine",
-}
-
-
-@pytest.mark.parametrize("work", ORDINARY)
-def test_ordinary_work_runs(confined, work):
-    outcome = run(confined, ORDINARY[work], limits=Limits())
-    assert outcome.finished, outcome
-
-
-def test_a_process_pool_runs_where_namespaces_are_allowed(confined):
-    pool = "import multiprocessing as mp\nwith mp.Pool(2) as p: assert p.map(abs, [-1]) == [1]"
-    assert run(confined, pool).finished == confined.template(()).prepared().private_folder
+        assert session.run("time.sleep(0.8); assert kept", 2).finished
 
 
 def test_a_course_among_the_libraries_stays_hidden(tmp_path):
@@ -221,6 +214,11 @@ def test_a_course_among_the_libraries_stays_hidden(tmp_path):
     with closing(launcher(isolation)) as starter:
         assert run(starter, f"open({str(tmp_path / 'library.py')!r})").finished
         assert not run(starter, f"open({str(tmp_path / 'course/solution.py')!r})").finished
+
+
+def only_if(probe):
+    lead = f"try:\n    {probe}\nexcept Exception:\n    worked = False\nelse:\n    worked = True\n"
+    return lead + "assert worked\n" + "\n".join(right_cells())
 
 
 def test_grading_hides_the_course_and_the_instructor(course):
@@ -232,11 +230,8 @@ def test_grading_hides_the_course_and_the_instructor(course):
     }
     probes = {name: f"open({str(path)!r}, 'rb').read()" for name, path in targets.items()}
     probes["variable"] = "import os; os.environ['INSTRUCTOR_TOKEN']"
-    # The prelude runs only if the probe succeeds, so the score tells which.
-    files = {
-        f"in/{name}.ipynb": notebook(f"{probe}\n" + "\n".join(right_cells()))
-        for name, probe in probes.items()
-    }
+    # The answers are written only if the probe succeeds, so the score tells which.
+    files = {f"in/{name}.ipynb": notebook(only_if(probe)) for name, probe in probes.items()}
     write_files(course, files | {".git/config": ""})
     environment = os.environ | {"INSTRUCTOR_TOKEN": "secret", "PYTHONPATH": str(course)}
     confined = grade(course, "I.3", "in", env=environment)
@@ -274,7 +269,7 @@ def test_grading_refuses_where_it_cannot_confine(course):
     write_files(course, {"s.ipynb": notebook(*right_cells())})
 
     def on_an_old_kernel(*arguments):
-        command = [*WITHOUT_LANDLOCK, *GRADER, *arguments]
+        command = [*WITHOUT_SANDBOX, *GRADER, *arguments]
         return subprocess.run(command, cwd=course, capture_output=True, text=True)
 
     for refused in (on_an_old_kernel("grade", "I.3", "s.ipynb"), on_an_old_kernel("doctor")):
@@ -283,5 +278,23 @@ def test_grading_refuses_where_it_cannot_confine(course):
     assert on_an_old_kernel("validate", FOUR[3], "--no-mutation").returncode == 0
 
 
-def test_doctor_tries_each_promise(tmp_path):
-    assert grader(tmp_path, "doctor").stdout.count("ok ") == 10
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can run code as another user")
+def test_another_user_grades_only_once_the_course_is_closed_to_others():
+    command = [*without("landlock", "namespaces"), *GRADER, "grade", FOUR[3], "s.ipynb"]
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        course = make_course(Path(folder, "course"), FOUR[3:])
+        write_files(course, {"s.ipynb": notebook(*right_cells())})
+        course.chmod(0o711)
+        refused = subprocess.run(command, cwd=course, capture_output=True, text=True)
+        assert refused.returncode == 1 and f"chmod o-rwx {course}" in refused.stderr
+        course.chmod(0o700)
+        graded = subprocess.run(command, cwd=course, capture_output=True, text=True)
+        assert graded.returncode == 0 and "mean 2 of 2" in graded.stdout, graded
+
+
+def test_doctor_tries_each_promise_and_names_the_way(tmp_path):
+    command = [*without("landlock"), *GRADER, "doctor"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert said.count("ok ") == 10
+    assert re.search("confined with (namespaces|another user) and seccomp", said)

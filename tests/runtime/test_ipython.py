@@ -2,12 +2,10 @@
 
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 
 from grader.limits import Limits
-from grader.runtime.session.launch import SandboxOptions, launcher
 from grader.runtime.session.session import Session, SessionConfig
 
 IN_A_PLAIN_SHELL = """
@@ -29,11 +27,8 @@ def test_a_function_leads_back_to_its_cell(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def session():
-    with (
-        closing(launcher(SandboxOptions(sandbox=False))) as starter,
-        Session(starter, SessionConfig(Limits())) as session,
-    ):
+def session(unconfined):
+    with Session(unconfined, SessionConfig(Limits())) as session:
         yield session
 
 

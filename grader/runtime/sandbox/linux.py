@@ -1,21 +1,23 @@
 """Process controls that Python's standard library lacks. The numbers are from Linux's headers."""
 
+import contextlib
 import ctypes
 import os
+import resource
 import signal
-from pathlib import Path
+from collections.abc import Iterable
+from itertools import pairwise
 
-PRIVATE_MOUNT = "/dev/shm"  # Mounting here also gives multiprocessing a home for its locks.
-MAX_FILES = 20_000
-
-_SET_PDEATHSIG, _SET_SECCOMP, _SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS = 1, 22, 36, 38
+_SET_PDEATHSIG, _SET_DUMPABLE, _SET_SECCOMP = 1, 4, 22
+_SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS = 36, 38
 _SECCOMP_MODE_FILTER = 2
-_NEW_USER, _NEW_MOUNTS = 0x10000000, 0x20000
+_BYTES_PER_INSTRUCTION = 8
 _MFD_CLOEXEC = 1
-_NOSUID_NODEV = 2 | 4
 _CAPABILITY_VERSION_3 = 0x20080522
 
 libc = ctypes.CDLL(None, use_errno=True)
+_CapabilityHeader = ctypes.c_uint32 * 2
+_Capabilities = ctypes.c_uint32 * 6
 
 
 def checked(result: int, what: str) -> int:
@@ -44,38 +46,42 @@ def adopt_orphans() -> None:
     _prctl(_SET_CHILD_SUBREAPER, 1)
 
 
+def be_first_to_go_when_memory_runs_out() -> None:
+    """In a small container the kernel should end a student's process, and spare the judge."""
+    with contextlib.suppress(OSError):
+        write_to_proc("oom_score_adj", b"1000")
+
+
+def write_to_proc(name: str, content: bytes) -> None:
+    file = os.open(f"/proc/self/{name}", os.O_WRONLY)
+    try:
+        os.write(file, content)
+    finally:
+        os.close(file)
+
+
+def own_proc_entries() -> None:
+    """After a change of user, this process's files in /proc would still belong to root."""
+    _prctl(_SET_DUMPABLE, 1)
+
+
 def drop_privileges() -> None:
     """With no new privileges, not even root gets its capabilities back by exec."""
     _prctl(_SET_NO_NEW_PRIVS, 1)
-    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
-    checked(libc.capset(header, (ctypes.c_uint32 * 6)()), "capset")
+    checked(libc.capset(_CapabilityHeader(_CAPABILITY_VERSION_3, 0), _Capabilities()), "capset")
 
 
-def mount_private_folder(megabytes: int) -> None:
-    """Mounts a bounded folder that only this process sees, and that vanishes with it."""
-    user, group = os.geteuid(), os.getegid()
-    checked(libc.unshare(_NEW_USER | _NEW_MOUNTS), "unshare")
-    maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
-    for name, text in maps.items():
-        file = os.open(f"/proc/self/{name}", os.O_WRONLY)
-        os.write(file, text.encode())
-        os.close(file)
-    options = f"size={megabytes}m,nr_inodes={MAX_FILES},mode=700".encode()
-    flags = ctypes.c_ulong(_NOSUID_NODEV)
-    checked(libc.mount(b"tmpfs", PRIVATE_MOUNT.encode(), b"tmpfs", flags, options), "mount")
+def limit(which: int, most: int) -> None:
+    _, hard = resource.getrlimit(which)
+    if hard != resource.RLIM_INFINITY:
+        most = min(most, hard)
+    resource.setrlimit(which, (most, most))
 
 
-def can_mount_private_folder(readable: list[str]) -> bool:
-    """Containers and Ubuntu's AppArmor often forbid user namespaces, so try it in a child."""
-    if any(Path(path).is_relative_to(PRIVATE_MOUNT) for path in readable):
-        return False
-    if (child := os.fork()) == 0:
-        try:
-            mount_private_folder(1)
-            os._exit(0)
-        finally:
-            os._exit(1)
-    return os.waitpid(child, 0)[1] == 0
+def close_all_but(keep: Iterable[int]) -> None:
+    """Standard input, output and error stay open too."""
+    for low, high in pairwise([2, *sorted(keep), os.sysconf("SC_OPEN_MAX")]):
+        os.closerange(low + 1, high)
 
 
 class _FilterProgram(ctypes.Structure):
@@ -83,5 +89,5 @@ class _FilterProgram(ctypes.Structure):
 
 
 def load_filter(program: bytes) -> None:
-    described = _FilterProgram(len(program) // 8, program)
+    described = _FilterProgram(len(program) // _BYTES_PER_INSTRUCTION, program)
     _prctl(_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(described))

@@ -1,4 +1,4 @@
-"""Starts confined student processes by asking a warm template to fork."""
+"""Starts student processes by asking a warm template to fork."""
 
 import contextlib
 import os
@@ -6,14 +6,13 @@ import shutil
 import signal
 import socket
 import subprocess
-import tempfile
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 import msgspec
 
 from grader.errors import GraderError
 from grader.limits import Limits
+from grader.runtime.sandbox.way import Way
 from grader.runtime.session.process import (
     MachineFault,
     Process,
@@ -29,19 +28,20 @@ _KEPT_TEMPLATES = 6
 class CannotConfine(GraderError):
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
+        self.reason = reason
 
     def __str__(self) -> str:
         return (
-            f"Student code cannot be confined here: {self.args[0]}. Grade on Linux 5.13 or later "
-            "with libseccomp (WSL 2 and containers will do), or pass --no-sandbox for work that "
-            "you trust."
+            f"Student code cannot be confined here: {self.reason}. Grade on Linux with libseccomp "
+            "and one of Landlock, user namespaces or root (WSL 2 has them), in a container, or "
+            "pass --no-sandbox for work that you trust."
         )
 
 
 class ForkingLauncher:
     """Keeps a template for each set of libraries, so that none depends on an earlier notebook."""
 
-    def __init__(self, confinement: Confinement, library_folders: list[str]) -> None:
+    def __init__(self, confinement: Confinement | None, library_folders: list[str]) -> None:
         self._confinement = confinement
         self._library_folders = library_folders
         self._templates: dict[frozenset[str], Template] = {}
@@ -67,9 +67,10 @@ class ForkingLauncher:
 
 class Template:
     def __init__(
-        self, libraries: Collection[str], confinement: Confinement, folders: Sequence[str]
+        self, libraries: Collection[str], confinement: Confinement | None, folders: Sequence[str]
     ) -> None:
         self.lost = False
+        self._has_forked = False
         self._prepared: Prepared | None = None
         self._folder = temporary_folder()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -86,18 +87,21 @@ class Template:
         preparation = Prepare(str(self._folder), sorted(libraries), confinement)
         self._control.send(msgspec.json.encode(preparation))
 
-    def prepared(self) -> Prepared:
+    def way(self) -> Way:
+        """Waits until the template has proved a way of confining."""
         if self._prepared is None:
             self._prepared = msgspec.json.decode(self._exchange(None), type=Prepared)
-        if self._prepared.refusal:
-            raise CannotConfine(self._prepared.refusal)
-        return self._prepared
+        if self._prepared.why_not:
+            raise CannotConfine(self._prepared.why_not)
+        return self._prepared.way
 
     def fork(self, limits: Limits) -> Process:
-        from grader.runtime.sandbox.linux import memory_file  # It loads only on Linux.
+        from grader.runtime.sandbox.linux import memory_file  # These load only on Linux.
+        from grader.runtime.sandbox.scratch import DiskScratch
 
-        private = self.prepared().private_folder
-        scratch = None if private else Path(tempfile.mkdtemp(dir=self._folder))
+        way = self.way()
+        self._has_forked = True
+        scratch = None if way.namespaces else DiskScratch(self._folder, way)
         link, theirs = socket.socketpair()
         counter = memory_file()
         os.ftruncate(counter, 4)
@@ -106,7 +110,7 @@ class Template:
             link.close()
             os.close(counter)
             if scratch:
-                shutil.rmtree(scratch, ignore_errors=True)
+                scratch.remove()
 
         def stop() -> int:
             try:
@@ -120,12 +124,13 @@ class Template:
 
         try:
             with theirs:
-                start = Start(limits, str(scratch) if scratch else None)
+                start = Start(limits, str(scratch.path), scratch.user) if scratch else Start(limits)
                 pid = int(self._exchange(start, [theirs.fileno(), counter]))
         except BaseException:
             tidy()
             raise
-        return Process(pid, link, lambda: int.from_bytes(os.pread(counter, 4, 0)), stop, scratch)
+        places = scratch.written_places if scratch else list
+        return Process(pid, link, lambda: int.from_bytes(os.pread(counter, 4, 0)), stop, places)
 
     def _exchange(self, request: Start | Stop | None, descriptors: Sequence[int] = ()) -> bytes:
         if not self.lost:
@@ -140,7 +145,7 @@ class Template:
 
     def close(self) -> None:
         self._control.close()
-        if self._prepared is None:  # It has no children yet, and may be deep in an import.
+        if not self._has_forked:  # It has no children, and may be deep in an import.
             self._process.kill()
         self._process.wait()
         shutil.rmtree(self._folder, ignore_errors=True)

@@ -1,11 +1,12 @@
 """Chooses how student processes start."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
 
-from grader.runtime.sandbox.readable import library_folders, readable_paths
+from grader.runtime.sandbox.readable import library_folders, policy_for
 from grader.runtime.session.forked import CannotConfine, ForkingLauncher
 from grader.runtime.session.process import Launcher, sweep_abandoned_folders
 from grader.runtime.student.startup import Confinement
@@ -21,27 +22,45 @@ class SandboxOptions(Struct, frozen=True):
 def launcher(options: SandboxOptions) -> Launcher:
     """The caller closes it. One thread uses it at a time."""
     sweep_abandoned_folders()
+    if options.sandbox:
+        return confining_launcher(options)
     folders = [*library_folders(), *options.libraries]
-    if not options.sandbox:
-        from grader.runtime.session.spawned import SpawningLauncher
+    if sys.platform == "linux" and not options.unprivileged:
+        return ForkingLauncher(None, folders)
+    # Windows has no fork, and the system libraries of macOS may crash after one.
+    from grader.runtime.session.spawned import SpawningLauncher
 
-        return SpawningLauncher(folders, options.unprivileged)
+    return SpawningLauncher(folders, options.unprivileged)
+
+
+def confining_launcher(options: SandboxOptions) -> ForkingLauncher:
     if sys.platform != "linux":
         raise CannotConfine("the sandbox needs Linux")
-    readable = readable_paths(folders, map(Path, options.hidden))
-    return ForkingLauncher(Confinement(readable), folders)
+    folders = [*library_folders(), *options.libraries]
+    return ForkingLauncher(Confinement(policy_for(folders, map(Path, options.hidden))), folders)
 
 
-def why_no_sandbox() -> str:
-    """Why this machine cannot confine, or "" if it can. It starts no process."""
+def why_no_sandbox(options: SandboxOptions | None = None) -> str:
+    """Why this machine cannot confine, or "" if it can.
+
+    Where there is Landlock it starts no process. Each template still proves its way before use.
+    """
+    try:
+        if not _has_landlock_and_seccomp():
+            with closing(confining_launcher(options or SandboxOptions())) as starter:
+                starter.template(()).way()
+    except CannotConfine as error:
+        return error.reason
+    return ""
+
+
+def _has_landlock_and_seccomp() -> bool:
     if sys.platform != "linux":
-        return "the sandbox needs Linux"
+        return False
     from grader.runtime.sandbox import landlock
 
-    if not landlock.abi():
-        return "this kernel has no Landlock"
     try:
         import pyseccomp  # noqa: F401
     except (ImportError, RuntimeError, OSError):
-        return "libseccomp is not installed"
-    return ""
+        return False
+    return landlock.version() > 0

@@ -40,7 +40,7 @@ class Process:
     link: socket.socket
     progress: Callable[[], int]
     stop: Callable[[], int]  # Ends it with all that it started, and returns its exit code.
-    scratch: Path | None  # Set where only watching can bound the folder.
+    written_places: Callable[[], list[Path]]  # Those that only watching can bound.
 
 
 class Launcher(Protocol):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.limits import MB, Accident, Cause, Limits
 from grader.runtime.session.process import Launcher, MachineFault, Process
@@ -23,6 +24,9 @@ _EXHAUSTED: dict[str, Cause] = {
     "TooManyFiles": "files",
 }
 _KILLED = -9
+# Thousands of crashing cells would replay a slow notebook for days. This many times its whole
+# allowance is the most that replays after accidents may take.
+_MOST_REPLAYS = 10
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,9 @@ class CellRun:
     ignored: Mapping[str, str] = field(default_factory=dict)
     outputs: tuple[dict[str, Any], ...] = ()  # As untrusted as the code that made them.
     signals: m.Signals | None = None  # Only with `as_jupyter`.
+    refusals: tuple[m.Refusal, ...] = ()
+    # The answers that now depend on a refused statement. None if this cell cannot tell.
+    blocked: Mapping[str, m.Refusal] | None = None
 
     @property
     def finished(self) -> bool:
@@ -65,7 +72,12 @@ class Session:
         self._isolating: m.Isolate | None = None
         self._isolated: m.Isolated | None = None
         self._cells_cpu = 0.0
-        self._kills = 0
+        self._cpu_lost_to_accidents = 0.0  # On replaying the cells before each.
+        # A cell that has run once gets room, as nearness to a limit must not decide a grade.
+        self._replay_limits = replace(
+            config.limits,
+            cpu_seconds=max(config.limits.cpu_seconds, config.limits.notebook_cpu_seconds),
+        )
         self._output_bytes_left = 2 * config.limits.output_mb * MB
         self.peak_cpu = 0.0  # Of any one step.
         self.peer = JudgePeer(self._ask, config.limits.answer_mb * MB)
@@ -78,30 +90,49 @@ class Session:
             self._stop()
 
     def run(
-        self, source: str, number: int, limits: Limits | None = None, replaces: bool = False
+        self,
+        source: str,
+        number: int,
+        limits: Limits | None = None,
+        replaces: bool = False,
+        past_refusals: bool | None = None,
     ) -> CellRun:
-        """Runs a cell. A cell that is cut short keeps the statements before the one at fault."""
+        """Runs a cell. A cell that is cut short keeps the statements before the one at fault.
+
+        With `past_refusals`, a refused statement does not end it. Jupyter would end it.
+        """
         limits = limits or self._config.limits
-        cell = m.Run(source, number, None, replaces)
-        accident = None
-        while cell.statements != 0:
-            if self._cells_cpu > limits.notebook_cpu_seconds and accident is None:
-                return CellRun(accident=Accident.past("notebook_cpu", limits))
-            self._ensure_process()
-            try:
-                ran = self._run(cell, limits)
-            except Stopped as stopped:
-                if self._deserves_retry(stopped):
-                    continue
-                accident = accident or stopped.accident
-                cell = _shortened(cell, stopped)
-                continue
-            if ran.spawned_after is not None:
-                self._background_cell = len(self._history), ran.spawned_after
-            self._history.append(cell)
-            shown = self._outputs(ran), ran.signals
-            return CellRun(ran.error, accident, tuple(ran.defined), ran.ignored, *shown)
-        return CellRun(accident=accident)
+        allowance = limits.notebook_cpu_seconds
+        if self._cells_cpu > allowance or self._cpu_lost_to_accidents > _MOST_REPLAYS * allowance:
+            return CellRun(accident=Accident.past("notebook_cpu", limits))
+        if past_refusals is None:
+            past_refusals = not self._config.as_jupyter
+        cell = m.Run(source, number, None, replaces, past_refusals)
+        ran = accident = None
+        try:
+            ran = self._with_second_chance(lambda: self._run(cell, limits))
+        except Stopped as stopped:
+            accident, cell = stopped.accident, _shortened(cell, stopped)
+            self._cpu_lost_to_accidents += self._cells_cpu
+        self._cells_cpu += self._watch.cpu
+        if accident and cell.statements:
+            with contextlib.suppress(Stopped):
+                ran = self._run(cell, self._replay_limits)
+        if ran is None:
+            return CellRun(accident=accident)
+        if ran.spawned_after is not None:
+            self._background_cell = len(self._history), ran.spawned_after
+        self._history.append(cell)
+        return CellRun(
+            error=ran.error,
+            accident=accident,
+            defined=tuple(ran.defined),
+            ignored=ran.ignored,
+            outputs=self._outputs(ran),
+            signals=ran.signals,
+            refusals=tuple(ran.refusals),
+            blocked=ran.blocked,
+        )
 
     @contextlib.contextmanager
     def isolated(self, answers: list[str], seed: int) -> Iterator[None]:
@@ -117,12 +148,7 @@ class Session:
 
     def step(self, use: Callable[[JudgePeer], Found], limits: Limits) -> Found:
         """One check's use of the peer, under one clock. It may raise Stopped."""
-        try:
-            return self._step(use, limits)
-        except Stopped as stopped:
-            if not self._deserves_retry(stopped):
-                raise
-        return self._step(use, limits)
+        return self._with_second_chance(lambda: self._step(use, limits))
 
     def _step(self, use: Callable[[JudgePeer], Found], limits: Limits) -> Found:
         self._ensure_process()
@@ -132,40 +158,39 @@ class Session:
             return use(self.peer)
 
     def _run(self, cell: m.Run, limits: Limits) -> m.Ran:
-        watch = None
-        try:
-            with self._watched(limits) as watch:
-                ran = self._expect(cell, m.Ran)
-                if ran.error and ran.error.kind in _EXHAUSTED:
-                    # The statement at fault has been counted as finished, so take it off again.
-                    raise Stopped(Accident.past(_EXHAUSTED[ran.error.kind], limits), progress=-1)
-                return ran
-        finally:
-            self._cells_cpu += watch.cpu if watch else 0
+        self._ensure_process()
+        with self._watched(limits):
+            ran = self._expect(cell, m.Ran)
+            if ran.error and ran.error.kind in _EXHAUSTED:
+                raise Stopped(Accident.past(_EXHAUSTED[ran.error.kind], limits))
+            return ran
 
-    def _deserves_retry(self, stopped: Stopped) -> bool:
-        """Whether the running step may be blameless, and has been given a better chance."""
-        # The first kill may have come from a machine that ran out of memory.
-        if stopped.accident.cause == "crash" and self._kills == 1:
-            self._kills += 1
-            return True
-        # Processes that an earlier cell left running are the first suspects of an excess.
-        if self._background_cell is None or not stopped.had_children:
-            return False
-        (index, statements), self._background_cell = self._background_cell, None
-        self._history[index] = msgspec.structs.replace(self._history[index], statements=statements)
-        return True
+    def _with_second_chance(self, attempt: Callable[[], Found]) -> Found:
+        """Tries once more, in a new process, where the cause may not have been the step itself."""
+        try:
+            return attempt()
+        except Stopped as stopped:
+            history, background_cell = list(self._history), self._background_cell
+            if stopped.had_children and background_cell:
+                # Processes that an earlier cell left running are the first suspects of an excess.
+                (index, statements), self._background_cell = background_cell, None
+                self._history[index] = replace(history[index], statements=statements)
+            elif not (stopped.was_killed or stopped.accident.cause == "waiting"):
+                raise
+        try:
+            return attempt()
+        except Stopped:
+            self._history, self._background_cell = history, background_cell
+            raise
 
     def _ensure_process(self) -> None:
+        """Replays are our doing, so their time is not added to the notebook's."""
         while self._process is None:
             self._start()
             for index, cell in enumerate(self._history):
-                # It has run once, so give it room: nearness to a limit must not decide a grade.
-                limits = self._config.limits
-                roomy = msgspec.structs.replace(limits, cpu_seconds=limits.notebook_cpu_seconds)
                 try:
                     if cell.statements != 0:
-                        self._run(cell, roomy)
+                        self._run(cell, self._replay_limits)
                 except Stopped as stopped:
                     self._history[index] = _shortened(cell, stopped)
                     break
@@ -178,6 +203,8 @@ class Session:
         if config.as_jupyter:
             largest += 6 * limits.output_mb * MB  # JSON may spend six bytes on one character.
         self._channel = Channel(self._process.link, "judge", largest)
+        self._watch = Watch(self._process, limits)
+        self._channel.tick = self._watch.tick
         begin = m.Begin(
             dict(config.files),
             dict(config.answers),
@@ -197,24 +224,22 @@ class Session:
             raise MachineFault(f"the data files could not be copied in: {error.message}")
 
     @contextlib.contextmanager
-    def _watched(self, limits: Limits) -> Iterator[Watch]:
+    def _watched(self, limits: Limits) -> Iterator[None]:
         process = self._process
         assert process is not None
-        watch = Watch(process, limits)
-        self._channel.tick = watch.tick
         try:
-            yield watch
+            with self._watch.step(limits):
+                yield
         except Stopped as stopped:
-            stopped.progress = max(0, stopped.progress + process.progress())
+            stopped.progress = process.progress()
             self._stop()
             raise
         except Broken:
-            progress = process.progress()
-            if self._stop() == _KILLED:
-                self._kills += 1
-            raise Stopped(Accident("crash"), progress) from None
+            crash = Stopped(Accident("crash"), process.progress())
+            crash.was_killed = self._stop() == _KILLED
+            raise crash from None
         finally:
-            self.peak_cpu = max(self.peak_cpu, watch.cpu)
+            self.peak_cpu = max(self.peak_cpu, self._watch.cpu)
 
     def _ask(self, request: m.Message) -> m.Message:
         return self._channel.ask(request, self.peer.serve)
@@ -241,4 +266,4 @@ class Session:
 def _shortened(cell: m.Run, stopped: Stopped) -> m.Run:
     """The statements before the one at fault. A second accident drops the whole cell."""
     statements = stopped.progress if cell.statements is None else 0
-    return msgspec.structs.replace(cell, statements=statements)
+    return replace(cell, statements=statements)

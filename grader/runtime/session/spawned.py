@@ -1,4 +1,4 @@
-"""Starts unconfined student processes afresh. It needs no fork, so it runs on any system."""
+"""Starts unconfined student processes afresh, on the systems that cannot safely fork."""
 
 import contextlib
 import itertools
@@ -70,7 +70,9 @@ class SpawningLauncher:
 
         if link is None:
             raise MachineFault(f"the student process did not start (exit code {stop()})")
-        return Process(child.pid, link, lambda: int.from_bytes(counter.read_bytes()), stop, folder)
+        return Process(
+            child.pid, link, lambda: int.from_bytes(counter.read_bytes()), stop, lambda: [folder]
+        )
 
     def close(self) -> None:
         pass

@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from grader.runtime.student import side_effects
+from grader.runtime.student import refusals, side_effects
 from grader.runtime.student.answers import Answers
 from grader.runtime.wire.messages import Listed, ListNames, Message, Operate, Raised, Returned
 from grader.runtime.wire.peer import StudentPeer
@@ -28,7 +28,8 @@ def describe(error: BaseException, cell_of: CellOf) -> Raised:
     missing = error.name if isinstance(error, NameError | ImportError) else None
     message = message[:500].encode(errors="replace").decode()
     own = own or [(0, 0)]
-    return Raised(kind[:100], message, *own[-1], str(missing or "")[:100], own[0][1])
+    missing = str(missing or "")[:100]
+    return Raised(kind[:100], message, *own[-1], missing, own[0][1], refusals.in_call(error))
 
 
 class Calls(StudentPeer):

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 
 def write(path: Path, content: bytes) -> None:
@@ -21,23 +20,14 @@ def enter(folder: str, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         write(Path(folder, name), content)
     os.chdir(folder)
+    if process := sys.modules.get("multiprocessing.process"):  # Spawned workers import from there.
+        vars(process)["ORIGINAL_DIR"] = folder
     installed = [
         index
         for index, entry in enumerate(sys.path)
         if os.path.basename(entry) in ("site-packages", "dist-packages")
     ]
     sys.path.insert(min(installed, default=0), "")
-
-
-def let_touch_create() -> None:
-    """In the sandbox `utime` never fails, so `Path.touch` would think that its file exists."""
-    utime = os.utime
-
-    def checked(path: Any, times: Any = None, **options: Any) -> None:
-        os.stat(path, **{name: value for name, value in options.items() if name != "ns"})
-        utime(path, times, **options)
-
-    vars(os)["utime"] = checked
 
 
 def prefer_own_grader_module(files: Mapping[str, bytes]) -> None:

@@ -1,6 +1,6 @@
 """The loop of a student process: one request from the judge, one reply."""
 
-import errno
+import ast
 import mmap
 import os
 import socket
@@ -20,16 +20,13 @@ import grader
 from grader.runtime.student import folder, side_effects
 from grader.runtime.student.answers import Answers
 from grader.runtime.student.calls import Calls, describe
+from grader.runtime.student.refusals import LIMIT_ERRORS, Refusals
 from grader.runtime.student.shell import Shell, cell_of
 from grader.runtime.wire import messages as m
 from grader.runtime.wire.channel import Channel
 
 PROGRESS_BYTES = 4
-_EXHAUSTED: dict[int | None, str] = {
-    errno.ENOSPC: "DiskFull",
-    errno.EFBIG: "DiskFull",
-    errno.EMFILE: "TooManyFiles",
-}
+_HOME_VARIABLES = ("HOME", "TMPDIR", "MPLCONFIGDIR", "IPYTHONDIR")
 
 
 def serve(link: socket.socket, progress: mmap.mmap, shell: Shell, scratch: str) -> NoReturn:
@@ -59,7 +56,7 @@ def _prepare_folders(scratch: str, begin: m.Begin, shell: Shell) -> None:
     os.mkdir(home)
     folder.enter(work, begin.files)
     tempfile.tempdir = home
-    os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), home), **begin.environment)
+    os.environ.update(dict.fromkeys(_HOME_VARIABLES, home), **begin.environment)
     if begin.as_jupyter:
         folder.prefer_own_grader_module(begin.files)
         shell.outputs.capture_stderr_of_programs()
@@ -71,6 +68,8 @@ def _seed(seed: int) -> None:
     """Makes every source of chance repeatable, even `default_rng()`, so that grades are."""
     seed_python(seed)
     seed_numpy(seed % 2**32)
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(seed)
     vars(bit_generator)["randbits"] = Random(seed + 1).getrandbits
 
 
@@ -84,6 +83,10 @@ class Server:
         self._helpers: dict[str, dict[str, Any]] = {}
         self._callbacks = threading.RLock()
         self._answers = Answers(shell.user_ns, begin.answers)
+        self._answer_names = list(begin.answers)
+        self._refusals = Refusals(shell.user_ns, shell.transform_cell)
+        self._cell = m.Run("", 0)  # The one that is running.
+        self._statements_before_children: int | None = None
         self._calls = Calls(self._ask, begin.answer_bytes, shell.user_ns, self._answers, cell_of)
         self._calls.survives = (BaseException,)
         _seed(begin.seed)
@@ -137,35 +140,41 @@ class Server:
         self._progress[:PROGRESS_BYTES] = count.to_bytes(PROGRESS_BYTES)
 
     def _run(self, cell: m.Run) -> m.Ran:
-        childless = [] if _has_children() else [0]
-
-        def between(finished: int) -> None:
-            if childless and not _has_children():
-                childless.append(finished)
-            self._report_progress(finished)
-            self._answers.notice(cell.replaces)
-
+        self._cell = cell
+        self._statements_before_children = None if has_children() else 0
         self._report_progress(0)
         self._answers.defined, self._answers.ignored = [], {}
-        error = self._shell.execute(cell.source, cell.number, cell.statements, between)
-        raised = None if error is None else describe(error, cell_of)
-        if error is not None and raised is not None:
-            if isinstance(error, OSError) and error.errno in _EXHAUSTED:
-                raised = msgspec.structs.replace(raised, kind=_EXHAUSTED[error.errno])
-            if not raised.cell:
-                raised = msgspec.structs.replace(raised, cell=cell.number)
-        defined = list(dict.fromkeys(self._answers.defined))
-        outputs = self._shell.outputs.take()
-        spawned_after = childless[-1] if childless and _has_children() else None
-        signals = self._shell.outputs.take_signals() if self._shell.as_jupyter else None
-        return m.Ran(raised, defined, self._answers.ignored, outputs, spawned_after, signals)
+        self._refusals.in_cell = []
+        error = self._shell.execute(cell.source, cell.number, cell.statements, self)
+        causes = {name: self._refusals.cause_of([name]) for name in self._answer_names}
+        return m.Ran(
+            error=None if error is None else _described(error, cell.number),
+            defined=list(dict.fromkeys(self._answers.defined)),
+            ignored=self._answers.ignored,
+            outputs=self._shell.outputs.take(),
+            spawned_after=self._statements_before_children if has_children() else None,
+            signals=self._shell.outputs.take_signals() if self._shell.as_jupyter else None,
+            refusals=self._refusals.in_cell,
+            blocked={name: cause for name, cause in causes.items() if cause},
+        )
+
+    def before(self, index: int) -> None:
+        self._report_progress(index)
+        self._refusals.before_statement()
+        if self._statements_before_children is not None and not has_children():
+            self._statements_before_children = index
+
+    def after(self, index: int, statement: ast.stmt, error: BaseException | None) -> bool:
+        self._answers.notice(self._cell.replaces)
+        was_refused = self._refusals.explains(statement, error, self._cell.number)
+        return error is None or (was_refused and self._cell.past_refusals)
 
     def _isolate(self, names: list[str], seed: int) -> None:
         values, namespace = self._answers.values, self._shell.user_ns
         with self._answers.as_they_stood(names):
             if all(side_effects.leaves_no_trace(values.get(name), namespace) for name in names):
                 self._serve_checks(kept=True)
-            elif sys.platform != "linux" or threading.active_count() > 1:
+            elif sys.platform != "linux" or _has_threads():
                 _seed(seed)
                 self._serve_checks(kept=False)  # A fork would lose the student's threads.
             elif (child := os.fork()) == 0:
@@ -183,6 +192,19 @@ class Server:
         self.serve_until_release()
 
 
+def _described(error: BaseException, cell: int) -> m.Raised:
+    raised = describe(error, cell_of)
+    kind = LIMIT_ERRORS.get(error.errno) if isinstance(error, OSError) else None
+    return msgspec.structs.replace(raised, kind=kind or raised.kind, cell=raised.cell or cell)
+
+
+def _has_threads() -> bool:
+    """Libraries such as Polars start threads that Python does not know of, so ask the kernel."""
+    threads = max(threading.active_count(), os.stat("/proc/self/task").st_nlink - 2)
+    # tqdm's monitor only redraws bars, so a fork loses nothing without it.
+    return threads - sum(type(each).__name__ == "TMonitor" for each in threading.enumerate()) > 1
+
+
 def _exit_status(child: int) -> int:
     try:
         return os.waitpid(child, 0)[1]
@@ -190,7 +212,7 @@ def _exit_status(child: int) -> int:
         return 0
 
 
-def _has_children() -> bool:
+def has_children() -> bool:
     wait: Any = getattr(os, "waitid", None)
     try:
         return wait is not None and wait(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None

@@ -7,42 +7,47 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, Protocol
 
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.error import StdinNotImplementedError
 from traitlets.config import Config
 
-from grader.runtime.student import folder
+from grader.runtime.student import folder, refusals
 from grader.runtime.student.ipython import ForgetfulShell
 from grader.runtime.student.outputs import Outputs, Stream
+from grader.runtime.student.statements import CELL_FILE_PREFIX
 
-_INPUT = input
-_PREFIX = "<cell "
 _PLAIN_LINE = re.compile(r"(import|from) |\w+ = ")
 # All that IPython rewrites: escapes, assigned magics, help, pasted prompts and a leading indent.
 _SPECIAL = re.compile(r"\n[ \t]*(?:[%!?,;/]|>>>|In \[|\.\.\.:)|=[ \t]*[%!]|\?[ \t]*\n|\A\s*[ \t]\S")
 
 
 def cell_of(filename: str) -> int | None:
-    number = filename.removeprefix(_PREFIX).partition(".")[0]
-    return int(number) if filename.startswith(_PREFIX) and number.lstrip("-").isdigit() else None
+    number = filename.removeprefix(CELL_FILE_PREFIX).partition(".")[0]
+    return (
+        int(number)
+        if filename.startswith(CELL_FILE_PREFIX) and number.lstrip("-").isdigit()
+        else None
+    )
 
 
-def _no_input(prompt: object = "") -> NoReturn:
-    raise StdinNotImplementedError("input() was called, but nobody is here to type")
+class Follower(Protocol):
+    """Is told about each top-level statement of a cell."""
+
+    def before(self, index: int) -> None: ...
+    def after(self, index: int, statement: ast.stmt, error: BaseException | None) -> bool:
+        """Returns whether the cell goes on."""
 
 
 class _Compiler(CachingCompiler):
     cell = 0
 
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
-        return f"{_PREFIX}{self.cell}.{number}>"
+        return f"{CELL_FILE_PREFIX}{self.cell}.{number}>"
 
 
 class _Results(DisplayHook):
@@ -79,7 +84,7 @@ class Shell(ForgetfulShell):
     outputs: Outputs
     _statements: int | None = None
     _shown: BaseException | None = None
-    _between: Callable[[int], None] | None = None
+    _follower: Follower | None = None
 
     @classmethod
     def start(cls) -> "Shell":
@@ -104,19 +109,19 @@ class Shell(ForgetfulShell):
     def show_outputs(self, as_jupyter: bool) -> None:
         """Figures and rich text are rendered only when somebody will see them."""
         self.as_jupyter = as_jupyter
-        vars(builtins)["input"] = _INPUT
+        refusals.install()
         formatter: Any = self.display_formatter
         formatter.active_types = formatter.format_types if as_jupyter else ["text/plain"]
 
     def execute(
-        self, source: str, number: int, statements: int | None, between: Callable[[int], None]
+        self, source: str, number: int, statements: int | None, follower: Follower
     ) -> BaseException | None:
-        """Runs a cell, telling `between` how many top-level statements have finished."""
+        """Runs a cell, or only its first `statements`."""
         compiler: Any = self.compile
-        compiler.cell, self._statements, self._between = number, statements, between
+        compiler.cell, self._statements, self._follower = number, statements, follower
         self._shown = None
         if self.as_jupyter:  # ipykernel sets it anew for each cell.
-            vars(builtins)["input"] = _no_input
+            vars(builtins)["input"] = refusals.no_input
         result = self.run_cell(source, store_history=True)
         error: BaseException | None = result.error_before_exec or result.error_in_exec
         # Under `%%capture` or `%run` an error is shown, but is not the cell's result.
@@ -131,20 +136,22 @@ class Shell(ForgetfulShell):
         result: Any = None,
     ) -> bool:
         run: Any = super().run_ast_nodes
-        between, self._between = self._between, None
-        if between is None:  # A magic is running a cell within the cell.
+        follower, self._follower = self._follower, None
+        if follower is None:  # A magic is running a cell within the cell.
             return bool(await run(nodelist, cell_name, interactivity, compiler, result))
-        failed = lacks_module = False
-        for count, node in enumerate(nodelist[: self._statements], 1):
-            shown = interactivity if count == len(nodelist) or interactivity == "all" else "none"
-            failed |= bool(await run([node], cell_name, shown, compiler, result))
-            between(count)
-            if failed and isinstance(node, ast.Import | ast.ImportFrom) and not self.as_jupyter:
-                # The student had this module (google.colab, say), so saw the rest of the cell run.
-                lacks_module |= isinstance(result.error_in_exec, ModuleNotFoundError)
-            if failed and not lacks_module:
+        cell_error = None  # The one that ended the cell, or else the first.
+        for index, node in enumerate(nodelist[: self._statements]):
+            is_shown = index == len(nodelist) - 1 or interactivity == "all"
+            follower.before(index)
+            result.error_in_exec = result.error_before_exec = None
+            await run([node], cell_name, interactivity if is_shown else "none", compiler, result)
+            error = result.error_before_exec or result.error_in_exec
+            if not follower.after(index, node, error):
+                cell_error = error
                 break
-        return failed
+            cell_error = cell_error or error
+        result.error_before_exec, result.error_in_exec = None, cell_error
+        return cell_error is not None
 
     def transform_cell(self, raw_cell: str) -> str:
         # Looking for magics costs more than running most cells. One line may be a bare `ls`.
@@ -159,7 +166,7 @@ class Shell(ForgetfulShell):
     def should_run_async(self, raw_cell: str, **transformed: Any) -> bool:
         """IPython would compile each cell once more to find this out."""
         hinted = "await" in raw_cell or "async" in raw_cell
-        if self.as_jupyter and self._between:  # A cell that a magic runs is already in the loop.
+        if self.as_jupyter and self._follower:  # A cell that a magic runs is already in the loop.
             # A kernel runs every cell in its event loop. Only code that asks for one can tell.
             self.has_event_loop |= hinted or "tornado" in raw_cell
             return self.has_event_loop

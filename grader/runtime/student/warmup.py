@@ -63,6 +63,8 @@ def warm(shell: Shell, thoroughly: bool) -> None:
     shell.show_outputs(False)
     shell.outputs.room = 0
     shell.reset()
+    # A reset deletes these, and a spawned pool needs `__spec__`.
+    shell.user_ns.update(dict.fromkeys(("__spec__", "__doc__", "__package__", "__loader__")))
     gc.freeze()
 
 

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Callable
+from selectors import EVENT_READ, EVENT_WRITE
 from typing import Any
 
 import msgspec
@@ -21,14 +22,14 @@ class Broken(BaseException):
 
 
 class Channel:
-    """`tick` runs before each use of the socket, and may raise to end the wait."""
+    """`tick` is told before each wait for the socket, and may raise to end the wait."""
 
     def __init__(self, link: socket.socket, side: str, limit: int) -> None:
         self._link = link
         self._decode = _DECODERS[side].decode
         self._limit = limit
         self._received = bytearray()
-        self.tick: Callable[[], None] = lambda: None
+        self.tick: Callable[[int], None] = lambda event: None
 
     def ask(self, request: Message, serve: Callable[[Operate], Returned]) -> Message:
         """Returns the reply, serving the callbacks that come before it."""
@@ -41,7 +42,7 @@ class Channel:
         body = _encode(message)
         rest = memoryview(len(body).to_bytes(_HEADER) + body)
         while rest:
-            rest = rest[self._transfer(self._link.send, rest) :]
+            rest = rest[self._transfer(self._link.send, rest, EVENT_WRITE) :]
 
     def receive(self) -> Message:
         size = int.from_bytes(self._take(_HEADER))
@@ -55,14 +56,14 @@ class Channel:
 
     def _take(self, size: int) -> bytearray:
         while len(self._received) < size:
-            self._received += self._transfer(self._link.recv, 2**16)
+            self._received += self._transfer(self._link.recv, 2**16, EVENT_READ)
         taken = self._received[:size]
         del self._received[:size]
         return taken
 
-    def _transfer(self, send_or_receive: Callable[[Any], Any], argument: object) -> Any:
+    def _transfer(self, send_or_receive: Callable[[Any], Any], argument: object, event: int) -> Any:
         while True:
-            self.tick()
+            self.tick(event)
             try:
                 result = send_or_receive(argument)
             except TimeoutError:

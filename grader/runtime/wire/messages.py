@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 Kind = Literal["function", "formula", "number", "value"]
 Action = Literal["call", "read", "getattr", "setattr", "getitem", "list", "len"]
+RefusalKind = Literal["input", "network", "path", "library", "system"]
 Text = Annotated[str, Meta(max_length=2000)]
 Name = Annotated[str, Meta(max_length=200)]
 Names = Annotated[list[Name], Meta(max_length=5000)]
@@ -14,6 +15,15 @@ MAX_CALLS = 10_000
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
     pass
+
+
+class Refusal(Message, frozen=True):
+    """Code asked for something that the student's own machine has, and that grading lacks."""
+
+    kind: RefusalKind
+    subject: Name = ""  # The host, the path or the module, where that is known.
+    cell: int = 0
+    line: int = 0
 
 
 class Raised(Message, frozen=True):
@@ -25,6 +35,7 @@ class Raised(Message, frozen=True):
     line: int = 0
     missing: Name = ""  # The name behind a NameError, or the module behind an ImportError.
     outer_line: int = 0  # The line of the running cell that led to it.
+    refusal: Refusal | None = None
 
 
 class Begin(Message, frozen=True):
@@ -42,6 +53,7 @@ class Run(Message, frozen=True):
     number: int
     statements: int | None = None  # Stop after this many top-level statements.
     replaces: bool = False  # Its definitions count, whatever their kind.
+    past_refusals: bool = True  # A refused statement does not end the cell.
 
 
 class Signals(Message, frozen=True):
@@ -59,6 +71,9 @@ class Ran(Message, frozen=True):
     outputs: bytes  # A JSON list of nbformat outputs.
     spawned_after: int | None  # If it left processes running: the statements before the first.
     signals: Signals | None = None
+    refusals: Annotated[list[Refusal], Meta(max_length=100)] = []
+    # The answers that now depend on a refused statement, of this cell or an earlier one.
+    blocked: Annotated[dict[Name, Refusal], Meta(max_length=5000)] = {}
 
 
 class Isolate(Message, frozen=True):
