@@ -44,6 +44,14 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
         return _zone(self.timezone)
 
 
+class TermRules(Struct, frozen=True, forbid_unknown_fields=True):
+    """The `[term]` table: how the assignments add up."""
+
+    weights: dict[str, NotNegative] = {}  # Factors on their points.
+    drop_lowest: Annotated[int, Meta(ge=0)] = 0
+    never_drop: tuple[str, ...] = ()
+
+
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = ""
     seed: str = ""
@@ -53,6 +61,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     libraries: tuple[str, ...] = ()
     limits: Limits = Limits()
     assignments: dict[str, Rules] = {}
+    term: TermRules = TermRules()
 
     @property
     def zone(self) -> dt.tzinfo:
@@ -68,6 +77,9 @@ def load_settings(path: Path) -> Settings:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         _check_table(table.get("limits", {}), Limits, "under [limits]")
+        if isinstance(weights := table.get("term", {}).get("weights"), dict):
+            table["term"]["weights"] = _rejoined(weights)
+        _check_table(table.get("term", {}), TermRules, "under [term]")
         _check_table(table | {"assignments": {}}, Settings, "at the top")
         course = msgspec.convert(table | {"assignments": {}}, Settings)
         _zone(course.timezone)
@@ -98,6 +110,7 @@ def _meant(key: str, kind: type[Struct]) -> str:
         Settings: "above the first line in [brackets]",
         Rules: "under [assignments.NAME]",
         Limits: "under [limits]",
+        TermRules: "under [term]",
     }
     for home, place in homes.items():
         if key in home.__struct_fields__:
