@@ -45,7 +45,7 @@ FULL_MARKS = {
     "segfault": [*THREE, "import ctypes; ctypes.string_at(0)", DEAD],
     "exit_in_scratch": [*THREE, "exit()", "import sys; sys.exit(3)", "input()", DEAD],
     "hangs_below_its_answer": [*THREE, f"{DEAD}\n{SPIN}"],
-    "memory_hog": [*THREE, "hog = []\nfor _ in range(30): hog.append(bytearray(10**8))", DEAD],
+    "memory_hog": [*THREE, "hog = []\nfor _ in range(30): hog.append(bytes(10**8))", DEAD],
     "closes_files": [*THREE, "import os, sys; sys.stdout.close(); os.closerange(3, 99)", DEAD],
     "forks": [*THREE, "import os; os.fork()", DEAD],
     "warns": [*THREE, dead(f"np.log(0); print('noise')\n{ANSWER}")],
