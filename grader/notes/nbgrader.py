@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from grader.notes.inprocess import within
 from grader.notes.note import kind
 
 
@@ -36,7 +37,7 @@ _DIFFERENCES = {
 
 @kind("staff")
 def repaired(repair: str, cells: Sequence[str], notebook: str = "") -> str:
-    return f"repaired{_within(notebook)}: {_REPAIRS[repair]}: {', '.join(cells)}"
+    return f"repaired{within(notebook)}: {_REPAIRS[repair]}: {', '.join(cells)}"
 
 
 @kind("staff")
@@ -46,7 +47,7 @@ def renamed(submitted: str, expected: str) -> str:
 
 @kind("staff")
 def other_kernel(kernel: str, notebook: str = "") -> str:
-    return f"repaired{_within(notebook)}: ran it with the course's kernel, not {kernel}"
+    return f"repaired{within(notebook)}: ran it with the course's kernel, not {kernel}"
 
 
 @kind("staff")
@@ -60,16 +61,6 @@ def wrong_file(filename: str) -> str:
 
 
 @kind("staff")
-def tampering(sign: str, notebook: str = "") -> str:
-    return f"possible tampering{_within(notebook)}: the code {sign}"
-
-
-@kind("staff")
-def reference_fails(problem: str) -> str:
-    return f"{problem}: the reference fails this test too"
-
-
-@kind("staff")
 def differs(problem: str, difference: str) -> str:
     return f"{problem}: differs from nbgrader, which {_DIFFERENCES[difference]}"
 
@@ -80,8 +71,3 @@ def above_maximum(problem: str, earned: float, most: float) -> str:
         f"{problem}: differs from nbgrader, which fails: "
         f"the test gives {earned:g} of {most:g} points"
     )
-
-
-def _within(notebook: str) -> str:
-    """`notebook` is named only where the assignment has several."""
-    return f" in {notebook}" if notebook else ""

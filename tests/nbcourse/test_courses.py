@@ -75,11 +75,13 @@ def test_a_missing_library_is_one_message_and_no_zeros(tmp_path):
     assert stored(root, "grade", "auto_score") == {}
 
 
-def test_a_test_that_the_reference_fails_scores_as_in_nbgrader_and_is_flagged(tmp_path):
+def test_a_test_that_the_reference_fails_too_is_held(tmp_path):
     bad = graded("bad", "assert double(1) == 3")
     hand_in(root := course(tmp_path, [*SIMPLE, bad]), "ann", [*RIGHT, bad])
     entry = grade(root)["ann"]
-    assert (entry["score"], entry["flags"]) == (2, ["bad: the reference fails this test too"])
+    assert (entry["score"], entry["problems"]["bad"]["status"]) == (2, "needs-review")
+    assert "the reference fails this test too" in entry["flags"][0]
+    assert stored(root, "grade", "auto_score, needs_manual_grade")["ann", "hw", "bad"] == (0, 1)
 
 
 def test_last_values(tmp_path):
@@ -131,13 +133,6 @@ def test_every_schema(tmp_path):
     assert scores(grade(root)["ann"]) == {"v0": 2, "no_points": 0, "v1": 1, "v2": 0.5}
 
 
-def test_an_assignment_with_no_points(tmp_path):
-    root = course(tmp_path, [cell("print(1)")])
-    hand_in(root, "ann", [cell("print(1)")])
-    assert grade(root)["ann"]["score"] == 0
-    assert (root / "autograded/ann/ps1/hw.ipynb").exists()
-
-
 def test_a_config_from_another_machine(tmp_path):
     config = """
 from a_hub_plugin import configure
@@ -174,6 +169,8 @@ c.IgnorePattern.pattern = "progress"
             "overwrite",
         ),
         ({"source/ps1/hw.ipynb": "{"}, 1, "hw.ipynb is damaged"),
+        ({"source/ps1/hw.ipynb": dump([cell("print(1)")])}, 1, "source/ps1 has no tests"),
+        ({"source/ps1/lab.ipynb": dump([cell("# BEGIN QUESTION", "raw")])}, 1, "written for Otter"),
         ({"source/ps1/hw.ipynb": dump(SIMPLE, "ir", "R")}, 1, "Only Python"),
         ({"source/ps1/hw.ipynb": dump(SIMPLE + SIMPLE[-1:])}, 1, "grade_id close"),
         ({"source/ps1/hw.ipynb": dump([graded("a", "# AUTOTEST 1")])}, 1, "no autotests.yml"),
@@ -265,10 +262,10 @@ def test_written_files_reach_the_next_notebook_and_autograded(tmp_path):
     later = {"later.ipynb": dump([graded("test", "assert open('n.txt').read() == '7'")])}
     root = course(tmp_path / "course", [saving], files=later)
     hand_in(root, "ann", [saving], files=later)
-    forged = {"../../../../escaped": "", "hw.ipynb/x": "", "timestamp.txt": ""}
+    forged = ["../home/x", "hw.ipynb/x", "timestamp.txt", ".bashrc"]
     lying = (
-        "import IPython.display as d\nshow = d.publish_display_data\nopen('x', 'w').close()\n"
-        f"d.publish_display_data = lambda _: show({{'application/json': {forged}}})"
+        f"import os\nos.mkdir('hw.ipynb')\nfor name in {forged}:\n    open(name, 'w').close()\n"
+        f"os.walk = lambda top: [(top, [], {forged})]"
     )
     hand_in(root, "eve", filled([saving], save=lying), files=later)
     assert {who: entry["score"] for who, entry in grade(root).items()} == {"ann": 1, "eve": 0}
@@ -277,4 +274,4 @@ def test_written_files_reach_the_next_notebook_and_autograded(tmp_path):
         "hw.ipynb",
         "later.ipynb",
     }
-    assert not list(tmp_path.rglob("escaped"))
+    assert not (root / "autograded/eve/home").exists()

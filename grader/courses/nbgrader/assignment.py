@@ -1,28 +1,34 @@
 """Follows one submission of an nbgrader assignment from its files to its grade."""
 
 import hashlib
-import io
-import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
 
+from grader.courses.handouts import as_handout, files_in
+from grader.courses.inprocess.causes import RanCell, incidents
+from grader.courses.inprocess.running import modules_in
+from grader.courses.inprocess.tampering import TamperingScan
+from grader.courses.inprocess.written_files import WrittenFiles, overlaid
 from grader.courses.nbgrader.align import Aligner
-from grader.courses.nbgrader.autograded import AutogradedFolder, autograded_notebook, blank_answers
+from grader.courses.nbgrader.autograded import (
+    AutogradedFolder,
+    autograded_notebook,
+    blank_answers,
+    worth_keeping,
+)
 from grader.courses.nbgrader.config import CONFIG
 from grader.courses.nbgrader.course import PACKED, NbgraderCourse
 from grader.courses.nbgrader.intake import EveryNotebook, collect_submissions
 from grader.courses.nbgrader.master import Master, MasterNotebook
 from grader.courses.nbgrader.problems import absent_results, is_blank, problem_results
-from grader.courses.nbgrader.rebuild import Rebuilt, Step
-from grader.courses.nbgrader.running import Reference, Runner, run_steps
+from grader.courses.nbgrader.rebuild import Rebuilt
+from grader.courses.nbgrader.running import Runner, run_steps
 from grader.courses.nbgrader.submitted import SubmittedNotebook, match_notebooks, shared_cells
 from grader.courses.nbgrader.sync import AssignmentState, SyncStore
-from grader.courses.nbgrader.tampering import TamperingScan
-from grader.courses.nbgrader.written_files import overlaid, written_files
 from grader.courses.protocol import Assignment, Handout
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook, Submission
@@ -33,12 +39,11 @@ from grader.notebook.read import Unreadable
 from grader.notes import Note
 from grader.notes import nbgrader as notes
 from grader.notes.grades import no_answers
-from grader.notes.notebook import cell_stopped, file_replaced, missing_library, unreadable
+from grader.notes.inprocess import tampering
+from grader.notes.notebook import file_replaced, unreadable
 from grader.results import Job, Part, ProblemResult, Result
 from grader.runtime.session.process import Launcher
-from grader.runtime.session.session import CellRun
 
-_MOST_INCIDENTS = 8
 _USUAL_KERNELS = ("", "python", "python3")
 
 
@@ -55,16 +60,9 @@ class NbgraderAssignment(Assignment):
     def handout(self, variant: str, launcher: Launcher) -> Handout:
         """What nbgrader has released."""
         folder = self.course.config.folder("release", self.name)
-        paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-        found = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
-        if not found:
+        if not (files := files_in(folder)):
             raise GraderError(f"{folder} is empty. Run `nbgrader generate_assignment {self.name}`.")
-        if len(found) == 1:
-            return Handout(found[0].name, (folder / found[0]).read_bytes())
-        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            for path in found:
-                archive.write(folder / path, Path(self.name, path))
-        return Handout(f"{self.name}.zip", packed.getvalue())
+        return as_handout(self.name, files)
 
     @property
     def chooser(self) -> Chooser:
@@ -142,21 +140,23 @@ class NbgraderAssignment(Assignment):
         if runner.opens_notebooks:
             files |= {f"{name}.ipynb": each.content for name, each in submitted.items()}
         problems: dict[str, ProblemResult] = {}
-        written: dict[str, bytes] = {}
+        saved: dict[str, bytes] = {}  # For autograded/.
+        withheld: list[str] = []
         for notebook in runner.master.notebooks:
             if notebook.name not in submitted:
                 problems |= absent_results(notebook)
                 flags.append(notes.notebook_missing(notebook.filename))
                 continue
-            result = self._grade(notebook, submitted[notebook.name], files, runner, launcher)
+            own = submitted[notebook.name]
+            result, written = self._grade(notebook, own, files, withheld, runner, launcher)
             problems |= result.problems
             flags += result.flags
-            written = overlaid(written, result.files)
-            left = {n: c for n, c in result.files.items() if n != notebook.filename}
-            files = overlaid(files, left)
+            saved = overlaid(saved, result.files)
+            files = overlaid(files, written.kept)
+            withheld += written.left_out
         if problems and all(map(is_blank, problems.values())):
             flags.append(no_answers())
-        return Result(problems, tuple(flags), files={} if job.practice else written)
+        return Result(problems, tuple(flags), files={} if job.practice else saved)
 
     def working_files(self, submitted: Mapping[str, bytes]) -> dict[str, bytes]:
         """All that lies beside the notebooks when they run."""
@@ -168,33 +168,35 @@ class NbgraderAssignment(Assignment):
         notebook: MasterNotebook,
         submitted: SubmittedNotebook,
         files: dict[str, bytes],
+        withheld: list[str],
         runner: Runner,
         launcher: Launcher,
-    ) -> Result:
+    ) -> tuple[Result, WrittenFiles]:
         aligner, scan = self._tools[notebook.name]
         reference = runner.reference(notebook, launcher)
         rebuilt = Rebuilt(notebook, aligner, submitted.cells)
         with runner.session(launcher, files) as session:
             ran = list(run_steps(session, rebuilt.steps))
-            written = written_files(session, files, self.limits.output_mb)
-        problems = problem_results(rebuilt, ran, reference, self.master.ignored_stderr)
+            written = runner.written(notebook, session, files)
+        problems = problem_results(rebuilt, ran, reference, self.master.ignored_stderr, withheld)
         code = [s.source for s in rebuilt.steps if s.runs and not _is_given(rebuilt, s.place)]
-        modules = (
-            c for n, c in files.items() if n.endswith(".py") and c != self.master.files.get(n)
-        )
-        signs = scan.signs([*code, *(module.decode(errors="replace") for module in modules)])
+        code += modules_in({n: c for n, c in files.items() if c != self.master.files.get(n)})
         where = notebook.filename if len(self.master.notebooks) > 1 else ""
-        flags = [
-            *(notes.tampering(sign, where) for sign in signs),
+        cells = (RanCell(step.number, step.source, run) for step, run in ran)
+        flags = (
+            *(tampering(sign, where) for sign in scan.signs(code)),
             *_repairs(submitted, rebuilt, where),
-            *islice(_incidents(ran, reference, where), _MOST_INCIDENTS),
-        ]
-        saved = autograded_notebook(notebook, ran, self.master.output_lines)
-        return Result(problems, tuple(flags), files=overlaid(written, {notebook.filename: saved}))
+            *incidents(cells, reference.runs, where),
+        )
+        saved = overlaid(
+            worth_keeping(written.kept, self.limits.output_mb * MB // 2),
+            {notebook.filename: autograded_notebook(notebook, ran, self.master.output_lines)},
+        )
+        return Result(problems, flags, files=saved), written
 
     @cached_property
     def _tools(self) -> dict[str, tuple[Aligner, TamperingScan]]:
-        return {n.name: (Aligner(n), TamperingScan(n)) for n in self.master.notebooks}
+        return {n.name: (Aligner(n), _tampering_scan(n)) for n in self.master.notebooks}
 
     @cached_property
     def _practice_runner(self) -> Runner:
@@ -207,7 +209,14 @@ class NbgraderAssignment(Assignment):
     @cached_property
     def parts(self) -> list[Part]:
         return [
-            Part(cell.part, cell.title, cell.points, self.digest, _prompt(notebook, place))
+            Part(
+                cell.part,
+                cell.title,
+                cell.points,
+                self.digest,
+                _prompt(notebook, place),
+                points_by_hand=0.0 if cell.role == "test" else cell.points,
+            )
             for notebook in self.master.notebooks
             for place, cell in enumerate(notebook.cells)
             if cell.part
@@ -233,14 +242,13 @@ def _is_given(rebuilt: Rebuilt, place: int | None) -> bool:
     return place is not None and rebuilt.notebook.cells[place].is_locked
 
 
-def _incidents(ran: list[tuple[Step, CellRun]], reference: Reference, where: str) -> Iterator[Note]:
-    known = {run.error.missing for run in reference.runs if run.error}
-    for step, run in ran:
-        absent = run.error and run.error.kind == "ModuleNotFoundError" and run.error.missing
-        if step.number and run.accident:
-            yield cell_stopped(step.number, run.accident.summary, where)
-        elif step.number and absent and absent not in known:
-            yield missing_library(step.number, absent, where)
+def _tampering_scan(notebook: MasterNotebook) -> TamperingScan:
+    code = [cell for cell in notebook.cells if cell.kind == "code"]
+    return TamperingScan(
+        given=[cell.solved for cell in code if cell.role in ("plain", "locked")],
+        answers=[cell.solved for cell in code if cell.is_answer],
+        tests=[cell.solved for cell in code if cell.role == "test"],
+    )
 
 
 def _repairs(submitted: SubmittedNotebook, rebuilt: Rebuilt, where: str) -> Iterator[Note]:

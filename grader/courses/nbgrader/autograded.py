@@ -10,10 +10,10 @@ from typing import Any
 import msgspec
 
 from grader import files
+from grader.courses.inprocess.written_files import overlaid
 from grader.courses.nbgrader.config import CourseConfig
 from grader.courses.nbgrader.master import MasterNotebook
 from grader.courses.nbgrader.rebuild import Step
-from grader.courses.nbgrader.written_files import overlaid
 from grader.errors import GraderError
 from grader.gradebook.book import Submission
 from grader.lms.layout import TIMESTAMP
@@ -21,6 +21,10 @@ from grader.notebook.blank import squeezed
 from grader.runtime.session.session import CellRun
 
 _JSON_TYPE = re.compile(r"application/(.*\+)?json")
+# Student code chooses the names of the files that it writes, so only ordinary ones are kept.
+_PLAIN_PATH = re.compile(r"(?:[^./\\:][^/\\:]{0,59}(?:/(?!$)|$)){1,8}")
+_NOT_KEPT = re.compile(r"\.(ipynb|pyc)(/|$)|^timestamp\.txt", re.I)
+_MOST_FILES = 200
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
@@ -53,6 +57,17 @@ class AutogradedFolder:
             shutil.rmtree(folder)
         for name, content in contents.items():
             files.write(folder / name, content)
+
+
+def worth_keeping(written: dict[str, bytes], room: int) -> dict[str, bytes]:
+    """Of the files that a notebook wrote, those that go beside it."""
+    kept: dict[str, bytes] = {}
+    for name, content in written.items():
+        is_ordinary = _PLAIN_PATH.fullmatch(name) and not _NOT_KEPT.search(name)
+        if is_ordinary and len(content) <= room and len(kept) < _MOST_FILES:
+            kept[name] = content
+            room -= len(content)
+    return kept
 
 
 def autograded_notebook(

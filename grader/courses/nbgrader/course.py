@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.courses.nbgrader import sync
 from grader.courses.nbgrader.config import CONFIG, CourseConfig
@@ -51,6 +52,7 @@ class NbgraderCourse(Course):
         isolation: "SandboxOptions | None" = None,
         packed: bytes = b"",
     ) -> Assignment:
+        from grader.courses.inprocess.running import with_time_limit
         from grader.courses.isolation import authoring_isolation
         from grader.courses.nbgrader.assignment import NbgraderAssignment
         from grader.courses.nbgrader.source import read_master
@@ -59,7 +61,9 @@ class NbgraderCourse(Course):
         if not packed and self.is_packed:
             packed = (self.root / PACKED).read_bytes()
         if packed:
-            return NbgraderAssignment(self, msgspec.msgpack.decode(packed, type=Master))
+            master = msgspec.msgpack.decode(packed, type=Master)
+            limits = with_time_limit(master.limits, time_limit)
+            return NbgraderAssignment(self, replace(master, limits=limits))
         master = read_master(
             self.config,
             name,

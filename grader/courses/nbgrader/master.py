@@ -77,6 +77,9 @@ class Master(Struct, frozen=True):
     limits: Limits
     ignored_stderr: str = ""  # A regular expression.
     output_lines: int = -1  # Kept of each cell, or -1 for all.
+    outside_files: dict[str, bytes] = {}  # Those that the source reaches by a path such as ../../a.
+    # The notebooks inside the archives among `files`: each one's name, and its cells' digest.
+    shipped_notebooks: tuple[tuple[str, str], ...] = ()
 
     @property
     def course_files(self) -> dict[str, bytes]:

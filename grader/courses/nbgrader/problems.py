@@ -1,15 +1,15 @@
 """Turns one notebook's run into a result for each cell that carries points."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from grader.courses.inprocess.causes import RanCell, earlier_failures, pictures, reason_to_hold
 from grader.courses.nbgrader.master import BY_HAND, MasterCell, MasterNotebook
 from grader.courses.nbgrader.rebuild import Rebuilt, Step
 from grader.courses.nbgrader.running import Reference
 from grader.courses.nbgrader.scoring import CellScore, score_cell
-from grader.details import Message, Preformatted
-from grader.notes import Note
-from grader.notes import nbgrader as notes
+from grader.details import Detail, Preformatted
+from grader.notes.inprocess import reference_fails
 from grader.results import CheckResult, ProblemResult
 from grader.runtime.session.session import CellRun
 
@@ -18,27 +18,45 @@ _LONGEST = 20_000
 
 
 def problem_results(
-    rebuilt: Rebuilt, ran: Sequence[tuple[Step, CellRun]], reference: Reference, ignored_stderr: str
+    rebuilt: Rebuilt,
+    ran: Sequence[tuple[Step, CellRun]],
+    reference: Reference,
+    ignored_stderr: str,
+    withheld: Collection[str],
 ) -> dict[str, ProblemResult]:
-    results = {}
-    work: list[tuple[Step, CellRun]] = []  # The student's code that the next test is about.
+    """`withheld` are files that an earlier notebook wrote, and that this one did not get."""
+    results, runs = {}, dict(ran)
+    work: list[RanCell] = []  # The student's code that the next test is about.
     tested = asked = False
+    reason = None
     for step, run in ran:
-        given = rebuilt.given(step)
+        given, cell = rebuilt.given(step), RanCell(step.number, step.source, run)
+        reason = reason or reason_to_hold([cell], reference.runs, withheld)
         if step.kind == "code" and given and given.is_answer:
-            work, tested, asked = [] if tested else work, False, True
+            if tested:
+                work = []
+            tested, asked = False, True
         if step.runs and rebuilt.is_work(step):
-            work.append((step, run))
+            work.append(cell)
         if step.place is None or given is None or not given.part:
             continue
         if given.role != "test":
-            results[given.part] = _by_hand(given, rebuilt.written(step.place))
+            steps = rebuilt.written(step.place)
+            results[given.part] = _by_hand(given, steps, [runs[each] for each in steps])
             continue
         tested = True
         found = score_cell(given, run, reference.runs[step.place], ignored_stderr)
         if found.status in ("failed", "error") and asked and not work:
             found = CellScore("unanswered", detail="This has no answer yet.", flag=found.flag)
-        results[given.part] = _tested(given, found, work, reference, step.place)
+        result = _tested(given, found, work)
+        if found.status != "passed" and given.points:
+            if fault := reference.obstacle(step.place):
+                result = ProblemResult(given.title, "error", None, given.points, fault=fault)
+            elif found.status != "unanswered" and reference.earns_nothing(step.place):
+                result = result.hold(reference_fails())
+            elif found.status != "unanswered" and reason:
+                result = result.hold(reason)
+        results[given.part] = result
     return results
 
 
@@ -52,65 +70,28 @@ def is_blank(result: ProblemResult) -> bool:
     return result.status == "unanswered" or any(c.written == _NOTHING_ADDED for c in result.checks)
 
 
-def _tested(
-    test: MasterCell,
-    found: CellScore,
-    work: list[tuple[Step, CellRun]],
-    reference: Reference,
-    place: int,
-) -> ProblemResult:
-    flags = [found.flag] if found.flag else []
-    if found.status != "passed" and reference.fails(place) and test.points:
-        if fault := reference.obstacle(place):
-            return ProblemResult(test.title, "error", None, test.points, fault=fault)
-        if not reference.scores[place].score:
-            flags.append(notes.reference_fails(test.part))
-    causes = [_cause(step, run) for step, run in work if found.status in ("error", "failed")]
-    return _result(
-        test,
-        found,
-        "\n".join(filter(None, causes[-3:])),
-        "\n\n".join(step.source for step, _ in work)[:_LONGEST],
-        tuple(flags),
-    )
-
-
-def _cause(step: Step, run: CellRun) -> str:
-    """What an answer raised could quote an earlier hidden test, so only its place is told."""
-    if run.accident:
-        return f"Before that, your cell {step.number} {run.accident.explanation}."
-    if run.error is None:
-        return ""
-    syntax = run.error.kind in ("SyntaxError", "IndentationError", "TabError")
-    what = "had a syntax error" if syntax else "stopped with an error"
-    lines, number = step.source.split("\n"), run.error.outer_line
-    line = f":\n  {lines[number - 1].strip()[:200]}" if 0 < number <= len(lines) else "."
-    return f"Before that, your cell {step.number} {what}{line}"
+def _tested(test: MasterCell, found: CellScore, work: list[RanCell]) -> ProblemResult:
+    causes = earlier_failures(work) if found.status in ("error", "failed") else []
+    return _result(test, found, causes, "\n\n".join(cell.source for cell in work)[:_LONGEST])
 
 
 def _result(
-    cell: MasterCell,
-    found: CellScore,
-    cause: str = "",
-    code: str = "",
-    flags: tuple[Note, ...] = (),
+    cell: MasterCell, found: CellScore, causes: Sequence[Detail] = (), code: str = ""
 ) -> ProblemResult:
-    name, about = (
-        ("test", "The tests in this cell.") if cell.role == "test" else (BY_HAND, "Marked by hand.")
-    )
-    texts: list[Message | Preformatted] = [
-        Preformatted(found.detail),
-        Message(cause),
-        Preformatted(found.raised, secret=True),
-    ]
-    details = tuple(each for each in texts if each.text)
-    check = CheckResult(name, about, found.status, found.score, cell.points, details)
+    details = [Preformatted(found.detail), *causes] if found.detail else [*causes]
+    if found.raised:
+        details.append(Preformatted(found.raised, secret=True))
+    name, about = "test", "The tests in this cell."
+    if cell.role != "test":
+        name, about = BY_HAND, "Marked by hand."
+    check = CheckResult(name, about, found.status, found.score, cell.points, tuple(details))
+    flags = (found.flag,) if found.flag else ()
     return ProblemResult(
         cell.title, found.status, found.score, cell.points, (check,), code=code, flags=flags
     )
 
 
-def _by_hand(cell: MasterCell, steps: list[Step]) -> ProblemResult:
+def _by_hand(cell: MasterCell, steps: list[Step], runs: list[CellRun]) -> ProblemResult:
     if not steps and cell.role == "manual":
         return _result(cell, CellScore("unanswered", detail="No response."))
     texts = (f"```python\n{s.source}\n```" if s.kind == "code" else s.source for s in steps)
@@ -120,6 +101,7 @@ def _by_hand(cell: MasterCell, steps: list[Step]) -> ProblemResult:
         "needs-review",
         0.0,
         cell.points,
+        tuple(pictures(runs)),
         written="\n\n".join(texts)[:_LONGEST] or _NOTHING_ADDED,
         rubric=((scheme, cell.points),) if (scheme := _mark_scheme(cell)) else (),
     )

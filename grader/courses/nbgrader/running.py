@@ -1,43 +1,43 @@
 """Runs a notebook's cells in one confined process, and learns what the reference does there."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from grader.courses.inprocess.causes import obstacle
+from grader.courses.inprocess.running import Kernel
+from grader.courses.inprocess.written_files import WrittenFiles, overlaid, written_files
 from grader.courses.nbgrader.master import Master, MasterNotebook
-from grader.courses.nbgrader.preloading import preloaded
 from grader.courses.nbgrader.rebuild import Step
 from grader.courses.nbgrader.scoring import CellScore, score_cell
-from grader.courses.nbgrader.written_files import overlaid, written_files
-from grader.limits import Limits
+from grader.limits import MB, Limits
+from grader.notebook.blank import BLANK_ERROR
 from grader.notebook.write import NewCell, notebook_bytes
 from grader.runtime.session.process import Launcher
-from grader.runtime.session.session import CellRun, Session, SessionConfig
-
-_OPENS_NOTEBOOKS = re.compile(r"ipynb|nbimporter|importnb")
-# These tell of the machine, not of an answer.
-_ABSENT = ("ModuleNotFoundError", "ImportError")
-_OUT_OF_REACH = ("FileNotFoundError", "PermissionError", "URLError", "ConnectionError", "gaierror")
+from grader.runtime.session.session import CellRun, Session
 
 
 class Runner:
     def __init__(self, master: Master) -> None:
         self.master = master
         code = [c.solved for n in master.notebooks for c in n.cells if c.kind == "code"]
-        code += [c.decode(errors="replace") for n, c in master.files.items() if n.endswith(".py")]
-        self._libraries = preloaded(code, list(master.files))
-        self.opens_notebooks = any(map(_OPENS_NOTEBOOKS.search, code))
+        self._kernel = Kernel(code, master.files, {"NBGRADER_EXECUTION": "autograde"})
+        self.opens_notebooks = self._kernel.opens_notebooks
         self._references: dict[str, Reference] = {}
 
     def session(
-        self, launcher: Launcher, files: Mapping[str, bytes], limits: Limits | None = None
+        self, launcher: Launcher, files: dict[str, bytes], limits: Limits | None = None
     ) -> Session:
-        environment = {"NBGRADER_EXECUTION": "autograde"}
-        limits = limits or self.master.limits
-        session_config = SessionConfig(
-            limits, self._libraries, files, as_jupyter=True, environment=environment
-        )
-        return Session(launcher, session_config)
+        every = files | self.master.outside_files
+        return self._kernel.session(launcher, every, limits or self.master.limits)
+
+    def written(
+        self, notebook: MasterNotebook, session: Session, given: dict[str, bytes]
+    ) -> WrittenFiles:
+        """A later notebook may need all of them. After the last, they only go to autograded/."""
+        limits = self.master.limits
+        if notebook is self.master.notebooks[-1]:
+            return written_files(session, given, limits, limits.output_mb * MB // 2)
+        return written_files(session, given, limits, limits.disk_mb * MB)
 
     def own_files(self, notebook: MasterNotebook, launcher: Launcher) -> dict[str, bytes]:
         """The folder that the source's own cells run in."""
@@ -58,7 +58,7 @@ class Runner:
             steps, files = solved_steps(notebook), self.own_files(notebook, launcher)
             with self.session(launcher, files) as session:
                 runs = [run for _, run in run_steps(session, steps)]
-                written = written_files(session, files, self.master.limits.output_mb)
+                written = self.written(notebook, session, files).kept
             scores = {
                 place: score_cell(cell, runs[place], runs[place], self.master.ignored_stderr)
                 for place, cell in enumerate(notebook.cells)
@@ -91,32 +91,21 @@ class Reference:
     def fails(self, place: int) -> bool:
         return self.scores[place].status != "passed"
 
+    def earns_nothing(self, place: int) -> bool:
+        """Whether the source has a solution, and this test gives it nothing."""
+        if not self.fails(place) or self.scores[place].score:
+            return False
+        question = next(q for q in self.notebook.questions() if place in q.tests)
+        runs = (self.runs[at] for at in (*question.answers, place))
+        return not any(run.error and run.error.kind == BLANK_ERROR for run in runs)
+
     def obstacle(self, place: int) -> str:
         """What this machine lacks, if that may be why the reference fails this test."""
         own = self.runs[place]
-        if not self.fails(place) or (own.error and own.error.kind == "NotImplementedError"):
+        if not self.fails(place) or own.finished or (own.error and own.error.kind == BLANK_ERROR):
             return ""
-        earlier = list(enumerate(self.runs[: place + 1]))
-        for number, run in earlier if not own.finished else ():
-            if run.error and run.error.kind in _ABSENT:
-                name = run.error.missing.partition(".")[0]
-                if run.error.kind == "ModuleNotFoundError" and name:
-                    return (
-                        f"the reference needs the library {name}, which is not installed. "
-                        "Install it beside grader, and grade again"
-                    )
-                return f"{self._cell(number)} fails to import: {run.error.message}"
-        for number, run in reversed(earlier) if not own.finished else ():
-            if run.accident:
-                return f"{self._cell(number)} {run.accident.explanation}"
-            if run.error and run.error.kind in _OUT_OF_REACH:
-                return (
-                    f"{self._cell(number)} raises {run.error.kind}: {run.error.message}. The "
-                    "sandbox has no network, and only the files that lie beside the source "
-                    "notebook or under `libraries` in course.toml"
-                )
-        return ""
+        return obstacle([(self._name(at), run) for at, run in enumerate(self.runs[: place + 1])])
 
-    def _cell(self, place: int) -> str:
+    def _name(self, place: int) -> str:
         name = self.notebook.cells[place].id or place + 1
         return f"the reference's cell {name} in {self.notebook.filename}"

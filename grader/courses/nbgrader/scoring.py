@@ -4,6 +4,7 @@ import builtins
 import re
 from dataclasses import dataclass, replace
 
+from grader.courses.inprocess.causes import line_of
 from grader.courses.nbgrader.master import MasterCell
 from grader.notes import Note
 from grader.notes import nbgrader as notes
@@ -104,7 +105,7 @@ def _raised(test: MasterCell, error: Raised) -> CellScore:
         return CellScore(
             status, detail=HIDDEN if status == "failed" else f"A hidden test raised {kind}."
         )
-    line = lines[number - 1].strip()[:200] if 0 < number <= len(lines) and not in_magic else ""
+    line = "" if in_magic else line_of(test.graded, number)
     what = "failed" if status == "failed" else f"raised {kind}"
     detail = f"This line of the test {what}:\n  {line}" if line else f"The test {what}."
     return CellScore(status, 0, detail, f"  {error.kind}: {error.message}" if error.message else "")

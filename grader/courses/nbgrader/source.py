@@ -12,8 +12,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from grader.courses.inprocess.running import modules_in, with_time_limit
 from grader.courses.nbgrader.autotests import write_out_autotests
 from grader.courses.nbgrader.config import CourseConfig
+from grader.courses.nbgrader.data_files import outside_files, own_files, shipped_notebooks
 from grader.courses.nbgrader.master import Master, MasterCell, MasterNotebook, Role
 from grader.errors import GraderError, WrongCall
 from grader.limits import Limits
@@ -23,6 +25,8 @@ from grader.runtime.session.session import SessionConfig
 from grader.settings import Settings
 
 _SOURCE_LIMITS = Limits(file_mb=1024)  # An instructor's notebook may hold large outputs.
+_SCORED = ("manual", "test", "task")
+_OTTERS = re.compile(r"BEGIN QUESTION|otter\.Notebook\(")
 _FLAGS = ("grade", "solution", "locked", "task")
 _HEADING = re.compile(r"^#{1,6} +([^<\n]{0,80}[^<\s#])[ #]*$", re.M)
 _FENCED = re.compile(r"^```.*?^```", re.M | re.S)
@@ -40,7 +44,7 @@ def read_master(
     from nbgrader import preprocessors as steps
 
     paths = notebook_paths(config, name)
-    files = _data_files(config, name)
+    files = own_files(config, name)
     limits = _limits(settings.limits, config.make(steps.Execute).timeout, time_limit)
     notebooks = []
     for path in paths:
@@ -51,6 +55,8 @@ def read_master(
         write_out_autotests(config, path, label, notebook, launcher, session_config)
         cells = tuple(_released(config, label, notebook.cells))
         notebooks.append(MasterNotebook(path.stem, cells, _plain(kernelspec)))
+    _require_points(config, name, notebooks)
+    code = [cell.solved for each in notebooks for cell in each.cells if cell.kind == "code"]
     own = config.settings.Autograde.get("exclude_overwriting", {}).get(name, [])
     ignoring = config.make(steps.IgnorePattern)
     return Master(
@@ -61,6 +67,8 @@ def read_master(
         limits,
         ignoring.pattern if ignoring.enabled else "",
         config.make(steps.LimitOutput).max_lines,
+        outside_files(config, name, [*code, *modules_in(files)], settings.libraries, limits),
+        tuple(shipped_notebooks(config, name, files, limits)),
     )
 
 
@@ -148,6 +156,22 @@ def _require_python(label: str, kernelspec: dict[str, Any]) -> None:
         raise GraderError(f"{label} is in {language}. Only Python notebooks can be graded.")
 
 
+def _require_points(config: CourseConfig, name: str, notebooks: list[MasterNotebook]) -> None:
+    folder = label_of(config, config.folder("source", name))
+    graded = [each for each in notebooks if any(cell.role in _SCORED for cell in each.cells)]
+    for notebook in (each for each in notebooks if each not in graded):
+        if any(_OTTERS.search(cell.solved) for cell in notebook.cells):
+            raise GraderError(
+                f"{folder}/{notebook.filename} is written for Otter, and has no nbgrader tests. "
+                f"Run `grader grade {notebook.name}` in the folder of Otter's master notebook."
+            )
+    if not graded:
+        raise GraderError(
+            f"{folder} has no tests: no cell is marked as nbgrader's test, task or manually "
+            "graded answer. Give the cells their types in Jupyter's nbgrader toolbar."
+        )
+
+
 def _released(config: CourseConfig, label: str, cells: list[Any]) -> Iterator[MasterCell]:
     from nbgrader import preprocessors as steps
 
@@ -201,8 +225,7 @@ def _role(kind: str, stated: dict[str, Any]) -> Role:
 
 def _with_parts(notebooks: list[MasterNotebook]) -> tuple[MasterNotebook, ...]:
     """A grade_id that two notebooks share takes its notebook's name in front."""
-    scored = ("manual", "test", "task")
-    uses = Counter(c.id for notebook in notebooks for c in notebook.cells if c.role in scored)
+    uses = Counter(c.id for notebook in notebooks for c in notebook.cells if c.role in _SCORED)
 
     def named(notebook: MasterNotebook) -> Iterator[MasterCell]:
         title = ""
@@ -210,26 +233,18 @@ def _with_parts(notebooks: list[MasterNotebook]) -> tuple[MasterNotebook, ...]:
             if cell.kind == "markdown" and not cell.is_answer:
                 title = [title, *_HEADING.findall(_FENCED.sub("", cell.released))][-1]
             part = cell.id if uses[cell.id] == 1 else f"{notebook.name}.{cell.id}"
-            yield replace(cell, part=part, title=title or part) if cell.role in scored else cell
+            yield replace(cell, part=part, title=title or part) if cell.role in _SCORED else cell
 
     return tuple(replace(notebook, cells=tuple(named(notebook))) for notebook in notebooks)
-
-
-def _data_files(config: CourseConfig, name: str) -> dict[str, bytes]:
-    from nbgrader.utils import find_all_files
-
-    folder = config.folder("source", name)
-    found = map(Path, find_all_files(str(folder), [*config.directory.ignore, "*.ipynb"]))
-    return {p.relative_to(folder).as_posix(): p.read_bytes() for p in sorted(found) if p.is_file()}
 
 
 def _limits(stated: Limits, timeout: int | None, time_limit: float | None) -> Limits:
     """--time-limit outranks course.toml, which outranks nbgrader's time-out."""
     theirs = timeout if timeout and timeout > 0 else stated.notebook_cpu_seconds
     changed = stated.cpu_seconds != Limits().cpu_seconds
-    seconds = min(time_limit or (stated.cpu_seconds if changed else theirs), 10**5)
-    in_all = max(stated.notebook_cpu_seconds, 3 * seconds)
-    return replace(stated, cpu_seconds=seconds, notebook_cpu_seconds=in_all)
+    return with_time_limit(
+        stated, min(time_limit or (stated.cpu_seconds if changed else theirs), 10**5)
+    )
 
 
 def _plain(node: Any) -> dict[str, Any]:

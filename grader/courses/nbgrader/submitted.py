@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.courses.nbgrader.data_files import cells_digest
 from grader.courses.nbgrader.master import SKIP_TAG, Master, MasterNotebook
 from grader.courses.nbgrader.texts import defined
 from grader.limits import Limits
 from grader.notebook.blank import squeezed
-from grader.notebook.read import Unreadable, metadata_at, read_notebook
+from grader.notebook.read import Cell, Unreadable, metadata_at, read_cells, read_notebook
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,16 @@ def match_notebooks(master: Master, files: Mapping[str, bytes]) -> dict[str, Sub
     """
     readable: dict[str, SubmittedNotebook] = {}
     damaged: dict[str, Unreadable] = {}
+    expected = {notebook.filename for notebook in master.notebooks}
     for filename, content in files.items():
+        if _is_shipped(master, filename, content):
+            if filename in expected or len(files) == 1:
+                damaged[filename] = Unreadable(f"{filename} is a copy of one that the course ships")
+            continue
         try:
             readable[filename] = read_submitted(filename, content, master.limits)
         except Unreadable as error:
             damaged[filename] = error
-    expected = {notebook.filename for notebook in master.notebooks}
     renamed: dict[str, list[SubmittedNotebook]] = {
         notebook.name: [] for notebook in master.notebooks
     }
@@ -86,6 +91,22 @@ def match_notebooks(master: Master, files: Mapping[str, bytes]) -> dict[str, Sub
             f"{', '.join(sorted(expected))}"
         )
     return matched
+
+
+def _is_shipped(master: Master, filename: str, content: bytes) -> bool:
+    """Whether this came from an archive of the course's, as a worked example may."""
+    if not master.shipped_notebooks:
+        return False
+    names, digests = zip(*master.shipped_notebooks, strict=True)
+    expected = [notebook.filename for notebook in master.notebooks]
+    if filename not in expected and filename.rpartition("/")[2] in set(names) - set(expected):
+        return True
+    try:
+        digest = cells_digest(read_cells(filename, content, master.limits))
+    except Unreadable:
+        return False
+    blanks = (cells_digest(Cell(0, c.kind, c.released) for c in n.cells) for n in master.notebooks)
+    return digest in digests and digest not in blanks
 
 
 def _likeness(notebook: MasterNotebook, submitted: SubmittedNotebook) -> float:

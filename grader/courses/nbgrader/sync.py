@@ -183,11 +183,13 @@ class _Student:
     def _score(self, cell: MasterCell, row: Row) -> None:
         each = self._grade.problems.get(cell.part)
         if each and each.result and each.result.score is not None:
-            score = None if each.result.status == "needs-review" else each.result.score
+            is_held = each.result.held is not None
+            waits = each.result.status == "needs-review"
+            score = None if waits and not is_held else each.result.score
             # A mark by hand is to be looked at again only if what it overrode has changed.
             moved = row["manual_score"] is not None and row["auto_score"] != score
             if row["manual_score"] is None or moved:
-                row["needs_manual_grade"] = moved or score is None
+                row["needs_manual_grade"] = moved or waits
             row["auto_score"] = score
 
     def _merge(self, cell: MasterCell, row: Row, comment: Row | None) -> None:

@@ -8,8 +8,7 @@ import builtins
 import re
 from collections.abc import Iterable, Iterator
 
-from grader.courses.nbgrader.master import MasterNotebook
-from grader.courses.nbgrader.texts import defined, words
+from grader.notebook.blank import answered_names
 from grader.notebook.source import bound_names, parse_cell
 
 _COMPARING = re.compile(r"assert\w*|ok_|eq_|(all|is)close|array_equ\w+|isinstance|approx|sha1")
@@ -21,23 +20,31 @@ _SUSPECT = re.compile(r"__eq__|ANY|setattr|patch|__dict__|vars|builtins|modules|
 
 
 class TamperingScan:
-    def __init__(self, notebook: MasterNotebook) -> None:
-        code = [cell for cell in notebook.cells if cell.kind == "code"]
-        answers = [cell.solved for cell in code if cell.is_answer]
-        given = [cell.solved for cell in code if not cell.is_answer]
+    def __init__(self, given: list[str], answers: list[str], tests: list[str]) -> None:
+        """The instructor's code: what students get, the solutions, and the tests."""
+        given = [*given, *tests]
         trees = {source: tree for source in [*given, *answers] if (tree := parse_cell(source))}
         self._modules = {"__builtins__", *(n for t in trees.values() for n in _imported(t))}
-        tests = (trees.get(cell.solved) for cell in code if cell.role == "test")
-        calls = (n.func for t in tests if t for n in ast.walk(t) if isinstance(n, ast.Call))
+        calls = (
+            n.func
+            for t in map(trees.get, tests)
+            if t
+            for n in ast.walk(t)
+            if isinstance(n, ast.Call)
+        )
         self._called = {getattr(call, "attr", None) or getattr(call, "id", "") for call in calls}
-        theirs = {name for source in answers for name in defined(source)}
+        theirs = {name for source in answers for name in answered_names(source)}
         # Students reuse names such as `sum` innocently, so only those that judge are guarded.
-        helpers = {name for source in given for name in defined(source)} | {"abs", "all", "type"}
+        helpers = {name for source in given for name in answered_names(source)} | {
+            "abs",
+            "all",
+            "type",
+        }
         self._guarded = {
             name for name in self._called - theirs if name in helpers or _COMPARING.fullmatch(name)
         }
         self._usual: set[str] = set()
-        self._usual = set(self.signs(cell.solved for cell in code))
+        self._usual = set(self.signs([*given, *answers]))
 
     def signs(self, sources: Iterable[str]) -> list[str]:
         """Those that the reference does not show too."""
@@ -47,7 +54,7 @@ class TamperingScan:
 
     def _is_worth_parsing(self, source: str) -> bool:
         suspect = _SUSPECT.search(source) or _MACHINERY.search(source)
-        return bool(suspect or self._guarded & words(source))
+        return bool(suspect or self._guarded.intersection(re.findall(r"\w+", source)))
 
     def _signs(self, tree: ast.Module) -> Iterator[str]:
         imported = set(_imported(tree))

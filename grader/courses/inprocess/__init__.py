@@ -1,0 +1,1 @@
+"""What nbgrader and Otter courses share: tests that run in the student's own process."""
