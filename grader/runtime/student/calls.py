@@ -1,13 +1,27 @@
 """Answers the judge's calls to a namespace. The self-check uses it in the student's kernel."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 from grader.runtime.student import refusals, side_effects
 from grader.runtime.student.answers import Answers
-from grader.runtime.wire.messages import Listed, ListNames, Message, Operate, Raised, Returned
-from grader.runtime.wire.peer import StudentPeer
+from grader.runtime.student.effects import Capturing
+from grader.runtime.student.snippets import Recorder
+from grader.runtime.wire.messages import (
+    Bind,
+    Done,
+    Effects,
+    Listed,
+    ListNames,
+    Message,
+    Operate,
+    Raised,
+    Returned,
+    RunSnippet,
+)
+from grader.runtime.wire.peer import Remote, StudentPeer
 from grader.values.packing import Unsendable
 
 CellOf = Callable[[str], int | None]  # From a code object's file name to its cell's number.
@@ -28,8 +42,9 @@ def describe(error: BaseException, cell_of: CellOf) -> Raised:
     missing = error.name if isinstance(error, NameError | ImportError) else None
     message = message[:500].encode(errors="replace").decode()
     own = own or [(0, 0)]
+    bases = tuple(base.__name__[:100] for base in type(error).__mro__[1:20])
     missing = str(missing or "")[:100]
-    return Raised(kind[:100], message, *own[-1], missing, own[0][1], refusals.in_call(error))
+    return Raised(kind[:100], message, *own[-1], missing, own[0][1], refusals.in_call(error), bases)
 
 
 class Calls(StudentPeer):
@@ -48,24 +63,75 @@ class Calls(StudentPeer):
         self._namespace = namespace
         self._answers = answers
         self._cell_of = cell_of
+        self._replaced: dict[str, Any] = {}  # By the last Bind.
+
+    def reply(self, request: Message, reached: Callable[[int], None] = lambda _: None) -> Message:
+        """`reached` is told which call or statement is about to run, in case it hangs."""
+        match request:
+            case ListNames():
+                return self.list_names(request)
+            case Bind():
+                return self._bind(request)
+            case RunSnippet():
+                recorder = Recorder(request, self.pack, self.limit, reached)
+                return recorder.run(self._namespace, self.survives, self._describe)
+        assert isinstance(request, Operate)
+        return self.serve(request, reached)
 
     def find(self, target: int | str) -> object:
         return self._answers.values[target] if isinstance(target, str) else super().find(target)
 
     def serve(self, request: Operate, reached: Callable[[int], None] = lambda _: None) -> Returned:
         results: list[bytes | Raised] = []
+        effects = []
         room = self.limit
         for index, call in enumerate(request.calls):
             reached(index)
+            done = Effects()
             try:
-                result = self.perform(self.find(request.target), request.action, call)
-                if len(result) > room:
+                target, arguments = self.find(request.target), self.unpack(call)
+                if request.capture:
+                    result, done = self._captured(target, arguments, request, index)
+                else:
+                    result = self.pack(self.perform(target, request.action, arguments))
+                size = _size(result, done)
+                if size > room:
                     raise Unsendable("the value is too large")
-                room -= len(result)
-                results.append(result)
+                room -= size
             except self.survives as error:
-                results.append(describe(error, self._cell_of))
-        return Returned(results)
+                result, done = self._describe(error), Effects()
+            results.append(result)
+            effects.append(done)
+        return Returned(results, effects if request.capture else [])
+
+    def _captured(
+        self, target: object, arguments: list[Any], request: Operate, index: int
+    ) -> tuple[bytes | Raised, Effects]:
+        capture = request.capture
+        assert capture is not None
+        result: bytes | Raised
+        before = self.pack(arguments) if capture.arguments else None
+        with Capturing(capture, request.inputs[index], arguments) as capturing:
+            try:
+                value = self.perform(target, request.action, arguments)
+                if capture.take and isinstance(value, Iterator):
+                    value = list(islice(value, capture.take))
+                result = self.pack(value)
+            except self.survives as error:
+                result = self._describe(error)
+            after = self.pack(arguments) if capture.arguments else None
+            return result, capturing.effects(self.pack, None if after == before else after)
+
+    def _describe(self, error: BaseException) -> Raised:
+        return describe(error, self._cell_of)
+
+    def _bind(self, request: Bind) -> Done:
+        """An empty value stands for the function that the judge offers under that name."""
+        self._namespace.update(self._replaced)
+        self._replaced = {n: self._namespace[n] for n in request.values if n in self._namespace}
+        for name, packed in request.values.items():
+            self._namespace[name] = self.unpack(packed) if packed else Remote(self, name, name)
+        return Done()
 
     def list_names(self, request: ListNames) -> Listed:
         if request.answer is None:
@@ -73,3 +139,8 @@ class Calls(StudentPeer):
         else:
             names = side_effects.library_names(self.find(request.answer), self._namespace)
         return Listed(sorted(name for name in names if len(name) < 200)[:5000])
+
+
+def _size(result: bytes | Raised, effects: Effects) -> int:
+    parts = [result, effects.printed, effects.arguments, effects.figures, *effects.files.values()]
+    return sum(len(part) for part in parts if isinstance(part, bytes | str))

@@ -112,10 +112,7 @@ class Server:
             return self._run(request)
         if isinstance(request, m.Help):
             return self._help(request)
-        if isinstance(request, m.ListNames):
-            return self._calls.list_names(request)
-        assert isinstance(request, m.Operate)
-        return self._calls.serve(request, self._report_progress)
+        return self._calls.reply(request, self._report_progress)
 
     def _help(self, request: m.Help) -> m.Returned:
         try:

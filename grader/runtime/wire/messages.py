@@ -4,13 +4,17 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-Kind = Literal["function", "formula", "number", "value"]
-Action = Literal["call", "read", "getattr", "setattr", "getitem", "list", "len"]
+Kind = Literal["function", "formula", "number", "value", "any"]
+Action = Literal["call", "read", "getattr", "setattr", "getitem", "list", "len", "operator"]
 RefusalKind = Literal["input", "network", "path", "library", "system"]
 Text = Annotated[str, Meta(max_length=2000)]
 Name = Annotated[str, Meta(max_length=200)]
 Names = Annotated[list[Name], Meta(max_length=5000)]
 MAX_CALLS = 10_000
+MAX_HITS = 100_000
+MAX_PRINTED = 1_000_000
+MAX_FILES = 50
+MAX_PICTURES = 4
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
@@ -36,6 +40,7 @@ class Raised(Message, frozen=True):
     missing: Name = ""  # The name behind a NameError, or the module behind an ImportError.
     outer_line: int = 0  # The line of the running cell that led to it.
     refusal: Refusal | None = None
+    bases: Annotated[tuple[Name, ...], Meta(max_length=20)] = ()  # The names of its base classes.
 
 
 class Begin(Message, frozen=True):
@@ -91,16 +96,83 @@ class Release(Message, frozen=True):
     pass
 
 
+class Capture(Struct, frozen=True, array_like=True):
+    """Which effects of a call to report."""
+
+    printed: bool = False
+    arguments: bool = False
+    files: bool = False
+    figures: bool = False  # As data.
+    pictures: bool = False  # The same figures, as images.
+    take: int = 0  # How many items of a returned iterator are wanted. 0 stands for all.
+
+
+class Inputs(Struct, frozen=True, array_like=True):
+    """What a call can read besides its arguments."""
+
+    typed: tuple[str, ...] | None = None  # The lines that `input()` gets.
+    files: dict[str, bytes] = {}
+
+
+class Effects(Struct, frozen=True, array_like=True):
+    """What a call did besides returning."""
+
+    printed: str = ""
+    arguments: bytes | None = None  # As the call left them, if it changed them.
+    files: Annotated[dict[Name, bytes], Meta(max_length=MAX_FILES)] = {}
+    figures: bytes | None = None
+    pictures: Annotated[list[bytes], Meta(max_length=MAX_PICTURES)] = []
+    lines_read: int = 0
+
+
 class Operate(Message, frozen=True):
     """Do one thing to an answer or a handle, once for each packed list of arguments."""
 
     target: Name | int
     action: Action
     calls: Annotated[list[bytes], Meta(max_length=MAX_CALLS)]
+    capture: Capture | None = None
+    inputs: Annotated[list[Inputs], Meta(max_length=MAX_CALLS)] = []  # With `capture`.
 
 
 class Returned(Message, frozen=True):
     results: Annotated[list[bytes | Raised], Meta(max_length=MAX_CALLS)]
+    effects: Annotated[list[Effects], Meta(max_length=MAX_CALLS)] = []  # With `capture`.
+
+
+class RunSnippet(Message, frozen=True):
+    program: str
+    copied: list[str]  # The notebook's names whose data it must not change for good.
+    capture: Capture
+    inputs: Inputs
+    seed: int | None  # For a snippet that draws random numbers.
+    reseeds: bool  # Whether to seed again after each assertion.
+    goes_on: bool = False  # Past an assertion that does not hold.
+
+
+class Hit(Struct, frozen=True, array_like=True):
+    """A snippet reached one of its assertions, or showed a value."""
+
+    site: int
+    operands: Annotated[list[bytes | None], Meta(max_length=100)]  # None if it is not data.
+    inputs: Text = ""  # The case that was being tried, as in "n = 3".
+    held: bool | None = None  # None where the judge is to decide.
+    equals_everything: bool = False  # An operand does.
+    shown: Annotated[list[Text], Meta(max_length=2)] = []  # The operands, where it did not hold.
+
+
+class SnippetRan(Message, frozen=True):
+    hits: Annotated[list[Hit], Meta(max_length=MAX_HITS)]
+    effects: Effects
+    own_printing: str  # What the snippet printed itself, and not through an answer.
+    raised: Raised | None
+    statement: int  # The last top-level statement that it began.
+
+
+class Bind(Message, frozen=True):
+    """Gives these names packed values, and puts back whatever the last Bind replaced."""
+
+    values: dict[str, bytes]
 
 
 class ListNames(Message, frozen=True):
@@ -125,5 +197,7 @@ class Done(Message, frozen=True):
     pass
 
 
-ToStudent = Begin | Help | Run | Isolate | Release | Operate | ListNames | Returned
-ToJudge = Done | Ran | Isolated | Returned | Listed | Operate
+ToStudent = (
+    Begin | Help | Run | Isolate | Release | Operate | RunSnippet | Bind | ListNames | Returned
+)
+ToJudge = Done | Ran | Isolated | Returned | SnippetRan | Listed | Operate

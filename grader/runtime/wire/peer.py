@@ -3,6 +3,7 @@
 import builtins
 import contextlib
 import importlib
+import operator
 import types
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn, TypeVar
@@ -10,7 +11,17 @@ from typing import Any, NoReturn, TypeVar
 import msgspec
 import numpy as np
 
-from grader.runtime.wire.messages import Action, Help, Message, Operate, Raised, Returned
+from grader.runtime.wire.messages import (
+    Action,
+    Capture,
+    Effects,
+    Help,
+    Inputs,
+    Message,
+    Operate,
+    Raised,
+    Returned,
+)
 from grader.values import expressions, packing
 
 Plain = TypeVar("Plain")
@@ -18,6 +29,9 @@ _MINE, _YOURS, _LIBRARY = range(3)
 _INNARDS = (types.ModuleType, types.FrameType, types.CodeType, types.TracebackType)
 _MAX_NESTING = 40
 _TRANSCRIPT_ITEMS = 200
+_UNARY = ("neg", "pos", "invert", "abs", "str", "repr", "int", "float", "bool", "hash", "next")
+_BINARY = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+_OTHERS = ("eq", "ne", "lt", "le", "gt", "ge", "contains", "setitem", "delitem")
 
 
 class Remote:
@@ -51,10 +65,67 @@ class Remote:
         return int(self._peer.operate(self._target, "len", []))
 
     def __bool__(self) -> NoReturn:
-        raise TypeError(f"{self!r} is neither true nor false")
+        raise TypeError(f"<{self._label}> is neither true nor false")
 
     def __repr__(self) -> str:
         return f"<{self._label}>"
+
+
+class StudentObject(Remote):
+    """A student's object in the judge. `==`, `str`, operators and `isinstance` reach it."""
+
+    _peer: "JudgePeer"
+
+    def _apply(self, name: str, *operands: object) -> Any:
+        # Where the solution gave a value, an object must not get to say what it equals.
+        if not self._peer.operators_reach:
+            return _WITHOUT_OPERATORS.get(name, lambda _: NotImplemented)(self)
+        self._peer.operators_used = True
+        return self._peer.operate(self._target, "operator", [name, *operands])
+
+    def __instancecheck__(self, instance: object) -> bool:
+        return self._apply("isinstance", instance, self) is True
+
+
+_WITHOUT_OPERATORS: dict[str, Callable[[Any], object]] = {
+    "str": Remote.__repr__,
+    "repr": Remote.__repr__,
+    "bool": Remote.__bool__,
+    "hash": id,
+    "contains": Remote.__bool__,
+}
+
+
+def _forward(method: str, name: str, *, reflected: bool = False) -> None:
+    def apply(self: StudentObject, *others: object) -> Any:
+        return self._apply(name, *((*others, self) if reflected else (self, *others)))
+
+    setattr(StudentObject, f"__{method}__", apply)
+
+
+for _name in (*_UNARY, *_BINARY, *_OTHERS):
+    _forward(_name, _name)
+for _name in _BINARY:
+    _forward(f"r{_name}", _name, reflected=True)
+
+
+def equals_everything(value: object) -> bool:
+    """Whether it, or one of its items, claims to equal an object that it has never seen."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if type(value) in (list, tuple):
+        return any(map(equals_everything, value))  # type: ignore[call-overload]
+    try:
+        return (value == object()) is True
+    except Exception:
+        return False
+
+
+def _apply_operator(name: str, *operands: object) -> object:
+    if name in ("eq", "ne", "contains") and any(map(equals_everything, operands)):
+        raise TypeError("this object claims to equal everything, so `==` says nothing about it")
+    function = getattr(builtins, name, None) or getattr(operator, f"__{name}__")
+    return function(*operands)
 
 
 class RemoteError(Exception):
@@ -64,18 +135,21 @@ class RemoteError(Exception):
 
 
 def remote_error(raised: Raised) -> RemoteError:
-    base = getattr(builtins, raised.kind, None)
+    kind = next((name for name in (raised.kind, *raised.bases) if hasattr(builtins, name)), "")
+    base = getattr(builtins, kind, None)
     plain = isinstance(base, type) and issubclass(base, Exception)
     special = ("Exception", "ExceptionGroup", "AssertionError", "StopIteration")
-    mixed = plain and raised.kind not in special and not raised.kind.startswith("Unicode")
+    mixed = plain and kind not in special and not kind.startswith("Unicode")
     bases: Any = (RemoteError, base) if mixed else (RemoteError,)
-    error: RemoteError = type(raised.kind if plain else "RemoteError", bases, {})(raised.message)
+    error: RemoteError = type(kind if plain else "RemoteError", bases, {})(raised.message)
     error.raised = raised
     return error
 
 
 class Peer:
     """One side's table of handles. Subclasses say what that side trusts."""
+
+    stand_in = Remote
 
     def __init__(self, ask: Callable[[Message], Message], limit: int) -> None:
         self.ask = ask
@@ -103,21 +177,26 @@ class Peer:
     def operate_each(
         self, target: int | str, action: Action, calls: list[bytes]
     ) -> list[bytes | Raised]:
-        reply = self.ask(Operate(target, action, calls))
-        if not isinstance(reply, Returned) or len(reply.results) != len(calls):
-            return [Raised("RuntimeError", "the reply did not fit the request")] * len(calls)
-        return reply.results
+        return self.request(Operate(target, action, calls)).results
 
-    def perform(self, target: Any, action: Action, call: bytes) -> bytes:
-        *args, keywords = self.unpack(call)
+    def request(self, request: Operate) -> Returned:
+        reply, count = self.ask(request), len(request.calls)
+        if isinstance(reply, Returned) and len(reply.results) == count:
+            return reply
+        return Returned([Raised("RuntimeError", "the reply did not fit the request")] * count)
+
+    def perform(self, target: Any, action: Action, arguments: list[Any]) -> Any:
+        *args, keywords = arguments
         if action == "call":
             args = [self.received(argument) for argument in args]
-            return self.pack(target(*args, **keywords) if keywords else target(*args))
+            return target(*args, **keywords) if keywords else target(*args)
         if action == "read":
-            return self.pack(target)
+            return target
         if action == "getitem":
-            return self.pack(target[args[0]])
-        return self.pack(getattr(builtins, action)(target, *args))
+            return target[args[0]]
+        if action == "operator":
+            return _apply_operator(*args)
+        return getattr(builtins, action)(target, *args)
 
     def lend(self, value: object) -> list[Any]:
         if isinstance(value, Remote) and value._peer is self:
@@ -132,7 +211,7 @@ class Peer:
             return self.find(target)
         if whose != _MINE or type(target) is not int:
             raise ValueError("a bad handle")
-        return Remote(self, target, str(label[0])[:60])
+        return self.stand_in(self, target, str(label[0])[:60])
 
     def find(self, target: int | str) -> object:
         return self.lent[int(target)]
@@ -147,21 +226,55 @@ class Peer:
 class JudgePeer(Peer):
     """Students may call what they are lent and read its public attributes, and no more."""
 
+    stand_in = StudentObject
     _nesting = 0
     tidy: Callable[[Any], Any] | None = None  # Applied to all that the student's code gives.
     evaluate: Callable[[expressions.Expression], object] | None = None
     transcript: list[bytes | Raised] | None = None  # Collects all that comes back, when set.
+    operators_reach = False
+    operators_used = False
+    # When set, each single operation reports its effects, and `on_effects` gets them together with
+    # the arguments that were passed.
+    capture: Capture | None = None
+    inputs = Inputs()
+    on_effects: Callable[[Effects, Sequence[object], object], None] | None = None
 
-    def operate_each(
-        self, target: int | str, action: Action, calls: list[bytes]
-    ) -> list[bytes | Raised]:
-        results = super().operate_each(target, action, calls)
-        packed = [result for result in results if isinstance(result, bytes)]
-        if not all(packing.within(result, self.limit) for result in packed):
-            results = [Raised("Unsendable", "the value is too large")] * len(calls)
+    def __init__(self, ask: Callable[[Message], Message], limit: int) -> None:
+        super().__init__(ask, limit)
+        self.offered: dict[str, object] = {}  # Lent by name, for longer than one check.
+
+    def reset(self) -> None:
+        """Forgets how the last check set it up."""
+        self.tidy = self.evaluate = self.transcript = self.capture = self.on_effects = None
+        self.operators_reach = self.operators_used = False
+        self.inputs = Inputs()
+
+    def operate(
+        self, target: int | str, action: Action, args: Sequence[object], keywords: object = None
+    ) -> Any:
+        if self.capture is None or self.on_effects is None or action == "read":
+            return super().operate(target, action, args, keywords)
+        call = self.pack([*args, keywords or None])
+        reply = self.request(Operate(target, action, [call], self.capture, [self.inputs]))
+        self.on_effects(reply.effects[0], args, keywords)
+        if isinstance(result := reply.results[0], Raised):
+            raise remote_error(result)
+        return self.received(self.unpack(result))
+
+    def request(self, request: Operate) -> Returned:
+        reply, count = super().request(request), len(request.calls)
+        if request.capture and len(reply.effects) != count:
+            reply = Returned(reply.results, [Effects()] * count)
+        values = [*reply.results, *(v for e in reply.effects for v in (e.arguments, e.figures))]
+        if not all(packing.within(each, self.limit) for each in values if isinstance(each, bytes)):
+            too_large = Raised("Unsendable", "the value is too large")
+            reply = Returned([too_large] * count, [Effects()] * len(reply.effects))
         if self.transcript is not None and len(self.transcript) < _TRANSCRIPT_ITEMS:
-            self.transcript += [r for r in results if isinstance(r, Raised) or len(r) < 2**16]
-        return results
+            self.transcript += [r for r in reply.results if isinstance(r, Raised) or len(r) < 2**16]
+        return reply
+
+    def find(self, target: int | str) -> object:
+        return self.offered[target] if isinstance(target, str) else super().find(target)
 
     def call_helper(
         self, module: str, function: str, arguments: Sequence[object], kind: type[Plain]
@@ -195,12 +308,14 @@ class JudgePeer(Peer):
         try:
             if self._nesting > _MAX_NESTING:
                 raise RecursionError("callbacks are nested too deep")
-            target = self.find(request.target)
+            target, arguments = self.find(request.target), self.unpack(call)
+            if request.action == "operator":
+                raise TypeError("operators do not reach a check's own objects")
             if request.action in ("getattr", "setattr"):
-                name = self.unpack(call)[0]
+                name = arguments[0]
                 if not isinstance(name, str) or name.startswith("_") or isinstance(target, type):
                     raise AttributeError("that attribute is private")
-            return self.perform(target, request.action, call)
+            return self.pack(self.perform(target, request.action, arguments))
         except Exception as error:
             return Raised(type(error).__name__[:200], str(error)[:500])
 
