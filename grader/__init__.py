@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
+    "problem": "grader.courses.native.outline.rehearsal",
     "Problem": "grader.judge.authoring",
     "close": "grader.values.compare",
     "equivalent": "grader.formulas",

@@ -14,23 +14,28 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-def init(folder: Path) -> None:
+@click.option("--notebook", is_flag=True, help="Write the assignment as one notebook, not folders.")
+def init(folder: Path, notebook: bool) -> None:
     """Make a working starter course in FOLDER."""
-    from grader.courses import authoring
+    from grader.courses.authoring import scaffold
 
-    authoring.scaffold.init(folder)
-    click.echo(f"Made a course with one problem, {authoring.scaffold.FIRST_PROBLEM}. Next:")
-    click.echo(f"  cd {folder}\n  grader validate\n  grader build")
+    first = scaffold.init(folder, notebook)
+    click.echo(f"Made a course with one problem. To change it, open {first}. Next:")
+    click.echo(f"  cd {folder}\n  grader validate\n  grader release {scaffold.FIRST_WEEK}")
+    if not notebook:
+        click.echo("To write an assignment as one notebook instead: `grader new week2 --notebook`.")
 
 
 @click.command()
 @click.argument("problem_id", metavar="ID")
-def new(problem_id: str) -> None:
+@click.option("--notebook", is_flag=True, help="Start the assignment ID as one notebook.")
+def new(problem_id: str, notebook: bool) -> None:
     """Start a problem from a working example."""
     from grader.courses import authoring
 
-    folder = authoring.scaffold.new(authoring.NativeCourse(options.course_root()), problem_id)
-    click.echo(f"Made {options.shown(folder)}. Edit it with this running:")
+    start = authoring.scaffold.new_notebook if notebook else authoring.scaffold.new
+    made = start(authoring.NativeCourse(options.course_root()), problem_id)
+    click.echo(f"Made {options.shown(made)}. Edit it with this running:")
     click.echo(f"  grader validate --watch {problem_id}")
 
 

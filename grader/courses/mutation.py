@@ -36,8 +36,8 @@ def gap_lines(solution: str, stub: str) -> set[int]:
     return gaps
 
 
-def mutants_of_gaps(solution: str, stub: str) -> list[Mutant]:
+def mutants_of_gaps(solution: str, stub: str, most: int | None = _MOST_MUTANTS) -> list[Mutant]:
     """An even sample of the changes to the lines that students must write."""
     every = list(mutants(solution, gap_lines(solution, stub)))
-    step = max(1, math.ceil(len(every) / _MOST_MUTANTS))
+    step = max(1, math.ceil(len(every) / most)) if most else 1
     return every[::step]

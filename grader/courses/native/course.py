@@ -89,7 +89,7 @@ class NativeCourse(protocol.Course):
     @cached_property
     def folder_ids(self) -> list[str]:
         names = (path.name for path in self.folder.iterdir() if path.is_dir())
-        return sorted(filter(PROBLEM_ID.fullmatch, names), key=_natural)
+        return in_order(filter(PROBLEM_ID.fullmatch, names))
 
     @cached_property
     def notebooks(self) -> dict[str, list[Path]]:
@@ -199,7 +199,7 @@ class NativeCourse(protocol.Course):
         named = [name for name in self.settings.assignments if name not in self.notebooks]
         covered = {id_ for name in named for id_ in self.select(name)}
         chapters = (id_.rpartition(".")[0] or id_ for id_ in self.folder_ids if id_ not in covered)
-        others = sorted({*self.notebooks, *chapters}, key=_natural)
+        others = in_order({*self.notebooks, *chapters})
         return list(dict.fromkeys([*self.settings.assignments, *others]))
 
     def assignments_with(self, problem_id: str) -> list[str]:
@@ -227,6 +227,11 @@ class NativeCourse(protocol.Course):
 
 def _is_within(problem_id: str, prefix: str) -> bool:
     return f"{problem_id}.".startswith(f"{prefix}.")
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    """week1.2 comes before week1.10."""
+    return sorted(names, key=_natural)
 
 
 def _natural(name: str) -> list[tuple[int, str]]:

@@ -81,5 +81,5 @@ class ProblemOutline:
 class Outline:
     name: str
     label: str  # The notebook's path, for errors.
-    opening: list[Text | Given] = field(default_factory=list)
+    opening: list[Cell] = field(default_factory=list)
     problems: list[ProblemOutline] = field(default_factory=list)

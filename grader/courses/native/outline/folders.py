@@ -75,16 +75,19 @@ def as_folders(outline: Outline) -> Folders:
     problems: dict[str, Folder] = {}
     for problem in outline.problems:
         end = _end_of(problem, outline.label)
-        writer = _Writer(outline.label, problem, problem.cells[:end], [*above, *lead_in])
-        problems[problem.id] = writer.folder(lead_in, next(reversed(problems), None))
+        writer = _Writer(outline.label, problem, [*lead_in, *problem.cells[:end]], above)
+        problems[problem.id] = writer.folder(len(lead_in), next(reversed(problems), None))
         above += [*lead_in, *problem.cells[:end]]
         lead_in = problem.cells[end:]
-    closing = [
-        placement.code_in_framing(cell.source) if isinstance(cell, Given) else cell.source
-        for cell in lead_in
-    ]
+    closing = map(_in_framing, lead_in)
     framing = [*(cell.source for cell in opening), placement.PROBLEMS_GO_HERE, *closing]
     return Folders("\n\n".join(framing) + "\n", problems)
+
+
+def _in_framing(cell: Cell) -> str:
+    if isinstance(cell, Solution):  # An imported one that nothing tests.
+        return placement.code_in_framing(gaps.stub_of(cell, gaps.written_names(cell)))
+    return placement.code_in_framing(cell.source) if isinstance(cell, Given) else cell.source
 
 
 def _leading_text(cells: Iterable[Cell]) -> Iterator[Text]:
@@ -120,9 +123,9 @@ class _Writer:
         self._problem = problem
         self._cells = cells
         self._folder = Folder(label, problem.number)
-        self._earlier_checks = checks.statements(
-            cell for cell in above if isinstance(cell, Check) and not checks.is_declaration(cell)
-        )
+        self._earlier_checks = [
+            c for c in above if isinstance(c, Check) and not checks.is_declaration(c)
+        ]
         self._code = checks.statements(
             cell for cell in [*above, *cells] if isinstance(cell, Given | Solution)
         )
@@ -134,18 +137,19 @@ class _Writer:
             name for cell in cells if isinstance(cell, Check) for name in self._answers_of(cell)
         }
 
-    def folder(self, lead_in: Sequence[Cell], previous: str | None) -> Folder:
+    def folder(self, lead_in: int, previous: str | None) -> Folder:
+        """`lead_in` is the number of its cells that stand above its heading."""
         folder, problem = self._folder, self._problem
         worth = "" if problem.points is None else f", points={problem.points:.12g}"
         declared = f"problem = Problem({checks.literal(problem.title)}{worth})"
         if previous:
             declared += f"\nproblem.needs({checks.literal(previous)})"
         folder.add("checks.py", problem.number, declared)
-        for cell in lead_in:
+        for cell in self._cells[:lead_in]:
             self._add(cell)
         if lead_in:
             folder.add("prompt.md", problem.number, placement.HEADING_GOES_HERE)
-        for cell in self._cells:
+        for cell in self._cells[lead_in:]:
             self._add(cell)
         for cell in (cell for cell in self._cells if isinstance(cell, Written)):
             model = checks.quoted(cell.model_answer or "Any answer.")
@@ -190,7 +194,9 @@ class _Writer:
         else:
             in_notebook = {name for each in self._code for name in names_in(each.node).bound}
             lacking = checks.used_by(cell) - in_notebook
-            setup, _ = checks.behind(lacking, self._earlier_checks)
+            # A visible check is handed out with its set-up, which must then hold nothing hidden.
+            usable = (each for each in self._earlier_checks if cell.hidden or not each.hidden)
+            setup, _ = checks.behind(lacking, checks.statements(usable))
             text = checks.snippet(cell, self._answers_of(cell), setup)
         self._folder.add("checks.py", cell.number, text)
 

@@ -3,12 +3,12 @@
 import ast
 import difflib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 
 from grader.courses.native.outline.cells import Solution
 from grader.notebook.blank import BLANK_ERROR
-from grader.notebook.source import DEFINITIONS, lines_of, names_in, parse_cell
+from grader.notebook.source import DEFINITIONS, lines_of, names_in, parse_cell, statements_of
 
 _BEGIN = re.compile(r"\s*#+\s*BEGIN SOLUTION\b[\s#]*", re.I)
 _END = re.compile(r"\s*#+\s*END SOLUTION\b[\s#]*", re.I)
@@ -95,7 +95,9 @@ def imported_names(statement: ast.stmt) -> set[str]:
 
 def stub_of(cell: Solution, answers: Collection[str]) -> str:
     if cell.stub is not None:
-        return cell.stub
+        in_stub = names_in(parse_cell(cell.stub) or ast.Module([], [])).bound
+        solution = (statement.node for statement in statements_of(cell.source))
+        return "\n".join([cell.stub, *_blanks(solution, set(answers) - in_stub)])
     tree = parse_cell(cell.source) or ast.Module([], [])
     lines = cell.source.split("\n")
     blocks = {n for n in cell.gaps if not _MARKED_LINE.fullmatch(lines[n - 1])}
@@ -190,16 +192,23 @@ def _filling(tree: ast.Module, run: list[int], answers: Collection[str]) -> list
     if any(isinstance(statement, _FUNCTIONS) for statement in around):
         return [_YOUR_CODE, f"raise {BLANK_ERROR}"]
     inside = [s for s in _children(around[-1] if around else tree) if s.lineno in run]
-    in_class = bool(around) and isinstance(around[-1], ast.ClassDef)
-    known = {name for s in tree.body if s.lineno < run[0] for name in names_in(s).bound}
+    if not around:
+        above = {name for s in tree.body if s.lineno < run[0] for name in names_in(s).bound}
+        return [_YOUR_CODE, *(_blanks(inside, set(answers) - above) or ["..."])]
+    in_class = isinstance(around[-1], ast.ClassDef)
+    methods = [each for each in inside if in_class and isinstance(each, _FUNCTIONS)]
+    return [_YOUR_CODE, *([line for method in methods for line in _skeleton(method)] or ["..."])]
+
+
+def _blanks(statements: Iterable[ast.stmt], answers: Collection[str]) -> list[str]:
+    """Lines that name each answer which these statements define, and leave it blank."""
     blanks: dict[str, list[str]] = {}
-    for statement in inside:
-        if isinstance(statement, DEFINITIONS) and (in_class or statement.name in answers):
-            blanks[statement.name] = _skeleton(statement)
-        elif not around:
-            for name in sorted(names_in(statement).bound.intersection(answers) - known):
-                blanks[name] = [f"{name} = ..."]
-    return [_YOUR_CODE, *([line for blank in blanks.values() for line in blank] or ["..."])]
+    for statement in statements:
+        for name in sorted(names_in(statement).bound.intersection(answers)):
+            blanks[name] = [f"{name} = ..."]
+            if isinstance(statement, DEFINITIONS):
+                blanks[name] = _skeleton(statement)
+    return [line for blank in blanks.values() for line in blank]
 
 
 def _surrounds(statement: ast.stmt, run: list[int]) -> bool:

@@ -2,8 +2,9 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from grader.courses.native.outline import cells as kinds
 from grader.courses.native.outline.cells import Outline, ProblemOutline
@@ -85,9 +86,9 @@ def read_outline(name: str, label: str, cells: Sequence[Cell]) -> Outline:
     return outline
 
 
-def with_attachments(text: str, cell: Cell) -> str:
+def with_attachments(text: str, attachments: Mapping[str, Any]) -> str:
     """Puts each pasted picture into the text, which then stands without its cell."""
-    for filename, forms in cell.attachments.items():
+    for filename, forms in attachments.items():
         for media_type, encoded in forms.items():
             address = f"data:{media_type};base64,{''.join(''.join(encoded).split())}"
             for spelling in (filename, filename.replace(" ", "%20")):
@@ -112,7 +113,9 @@ def _add(outline: Outline, cell: kinds.Cell) -> None:
 
 def _add_markdown(outline: Outline, cell: Cell) -> None:
     """A heading may also stand in the middle of a cell, as it does in a text notebook."""
-    for piece in _split_at_problems(with_attachments(cell.source, cell).strip(), outline.name):
+    for piece in _split_at_problems(
+        with_attachments(cell.source, cell.attachments).strip(), outline.name
+    ):
         first, _, rest = piece.partition("\n")
         if problem := _problem(first, outline.name, cell.number):
             if any(other.id == problem.id for other in outline.problems):
