@@ -1,60 +1,49 @@
-"""Runs a notebook's cells, and tries each answer where the student last saw it."""
+"""Runs a notebook's cells from top to bottom, and judges each problem at its own place."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from msgspec.structs import replace
-
-from grader.details import Message
-from grader.judge.checks.base import Check, Finding
 from grader.judge.history import CellHistory
-from grader.judge.suite import WRONG, Findings, Suite
-from grader.judge.trying import try_answers
+from grader.judge.positions import Layout
+from grader.judge.readings import Readings
+from grader.judge.suite import Suite
 from grader.limits import Limits
 from grader.notebook import markers
+from grader.notebook.outline import Outline
 from grader.notebook.read import Cell
+from grader.notes import Note
+from grader.results import ProblemResult
 from grader.runtime.session.session import Session
+from grader.runtime.wire.messages import Kind
 
 
 def examine(
     cells: Sequence[Cell],
     suites: Sequence[Suite],
+    outline: Outline,
     session: Session,
     limits_of: Callable[[str], Limits],
-) -> tuple[list[Findings], CellHistory]:
-    history = CellHistory()
-    found: list[Findings] = [{} for _ in suites]
-    last_checked = {id_: cell.number for cell in cells for id_ in markers.self_checked(cell.source)}
-    undone: set[tuple[str, str]] = set()  # Checks that passed before their answer changed.
-    for cell in cells:
-        if not markers.only_shows(cell.source):
-            run = session.run(cell.source, cell.number, limits_of(cell.source))
-            history.add(cell, run)
-            for suite, findings in zip(suites, found, strict=True) if run.defined else ():
-                for check in suite.checks:
-                    changed = check.name in findings and set(run.defined) & set(check.answers)
-                    if changed and findings.pop(check.name).status == "passed":
-                        undone.add((suite.id, check.name))
-        for suite, findings in zip(suites, found, strict=True):
-            if last_checked.get(suite.id) == cell.number:
-                ready = [c for c in suite.checks if history.defined_in.keys() >= set(c.answers)]
-                early = try_answers(suite, ready, session, history)
-                findings.update({name: f for name, f in early.items() if _is_final(f)})
-    for suite, findings in zip(suites, found, strict=True):
-        rest = [check for check in suite.checks if check.name not in findings]
-        findings.update(try_answers(suite, rest, session, history))
-        for check in rest:
-            if (suite.id, check.name) in undone and findings[check.name].status in WRONG:
-                findings[check.name] = _redefined(check, findings[check.name], history)
-    return found, history
+) -> tuple[dict[str, ProblemResult], list[Note]]:
+    """The result of each problem, and notes on the notebook as a whole."""
+    layout = Layout(cells or [Cell(1, "raw", "")], outline)
+    problems = [Readings(suite, layout) for suite in suites]
+    due: dict[int, list[Readings]] = defaultdict(list)
+    for problem in problems:
+        for position in problem.positions.every:
+            due[position].append(problem)
+    history = CellHistory(outline)
+    for position, cell in enumerate(layout.cells):
+        if cell.kind == "code" and not markers.only_shows(cell.source):
+            history.add(cell, session.run(cell.source, cell.number, limits_of(cell.source)))
+        for problem in due[position]:
+            problem.take(position, session, history)
+    return {problem.suite.id: problem.result() for problem in problems}, history.notes
 
 
-def _redefined(check: Check, finding: Finding, history: CellHistory) -> Finding:
-    cell, name = max((history.defined_in[name], name) for name in check.answers)
-    why = f"Cell {cell} defines `{name}` again, below its self-check. The last definition counts."
-    return replace(finding, details=(Message(why), *finding.details))
-
-
-def _is_final(finding: Finding) -> bool:
-    """What was missing at the self-check may yet be written below it."""
-    lacking = finding.raised is not None and finding.raised.kind == "NameError"
-    return finding.status != "unanswered" and not lacking
+def answer_kinds(problems: Iterable[Mapping[str, Kind]]) -> dict[str, Kind]:
+    """What a session watches for. A name that is asked for as two kinds may be anything."""
+    kinds: dict[str, Kind] = {}
+    for problem in problems:
+        for name, kind in problem.items():
+            kinds[name] = kind if kinds.get(name, kind) == kind else "any"
+    return kinds

@@ -1,6 +1,7 @@
 """Remembers what each cell did, to give the root cause when an answer is missing or raises."""
 
 import builtins
+import copy
 import difflib
 import re
 from collections.abc import Collection
@@ -9,12 +10,13 @@ from msgspec.structs import replace
 
 from grader.details import Detail, Error, Message
 from grader.judge.checks.base import Finding
+from grader.notebook.outline import Outline
 from grader.notebook.read import Cell
-from grader.notebook.source import mentions_definition
+from grader.notebook.source import mentions_definition, names_in, parse_cell
 from grader.notes import Note
 from grader.notes.notebook import cell_stopped, missing_library, taken_from_above
 from grader.runtime.session.session import CellRun
-from grader.runtime.student.answers import PLACEHOLDER
+from grader.runtime.student.answers import BLANK
 from grader.runtime.wire.messages import Kind, Raised
 
 _SYNTAX = ("SyntaxError", "IndentationError", "TabError")
@@ -24,12 +26,13 @@ _KINDS = {
     "function": "a function",
     "formula": "a formula",
     "number": "a number",
-    "value": "a value",
 }
 
 
 class CellHistory:
-    def __init__(self) -> None:
+    def __init__(self, outline: Outline | None = None) -> None:
+        self._outline = outline or Outline({})
+        self._shared = self._outline.shared_names()
         self.sources: dict[int, str] = {}
         self.defined_in: dict[str, int] = {}
         self.notes: list[Note] = []
@@ -43,8 +46,13 @@ class CellHistory:
         self._helpers.update(dict.fromkeys(_HELPER.findall(f"\n{cell.source}"), cell.number))
         for name, became in run.ignored.items():
             self._ignored[name] = cell.number, became
-            if became == PLACEHOLDER and name in self.defined_in and name not in run.defined:
-                self.notes.append(taken_from_above(name, self.defined_in[name], cell.number))
+            if became == BLANK and name in self.defined_in and name not in run.defined:
+                above = self.defined_in[name]
+                # What stands above the blank may be ours, or another problem's answer.
+                if name in self._shared or self._outline.is_handed_out(self.sources[above]):
+                    del self.defined_in[name]
+                else:
+                    self.notes.append(taken_from_above(name, above, cell.number))
         self.defined_in.update(dict.fromkeys(run.defined, cell.number))
         if not run.finished:
             self._failed[cell.number] = run
@@ -53,7 +61,30 @@ class CellHistory:
         elif run.error and run.error.kind == "ModuleNotFoundError":
             self.notes.append(missing_library(cell.number, run.error.missing))
 
+    def definition(self, name: str) -> int:
+        """The number of the cell that defines this answer, or 0."""
+        return self.defined_in.get(name, 0)
+
+    def snapshot(self) -> "CellHistory":
+        """This history as it is now, whatever cells are added later."""
+        snapshot = copy.copy(self)
+        snapshot.defined_in, snapshot._helpers = dict(self.defined_in), dict(self._helpers)
+        return snapshot
+
+    def with_answers_of(self, other: "CellHistory", answers: Collection[str]) -> "CellHistory":
+        merged = self.snapshot()
+        merged.defined_in |= {name: cell for name in answers if (cell := other.definition(name))}
+        return merged
+
+    def names_behind(self, answers: Collection[str]) -> set[str]:
+        """The names that the code of these answers uses."""
+        trees = (parse_cell(self.sources[number]) for number in self._cells_of(answers))
+        return {name for tree in trees if tree for name in names_in(tree).used}
+
     def code_of(self, answers: Collection[str]) -> str:
+        return "\n\n".join(self.sources[number] for number in sorted(self._cells_of(answers)))
+
+    def _cells_of(self, answers: Collection[str]) -> set[int]:
         """The cells that define these answers, and those of the helpers that they name."""
         cells = {self.defined_in[name] for name in answers if name in self.defined_in}
         helpers = self._helpers.keys() - self.defined_in.keys()
@@ -63,21 +94,23 @@ class CellHistory:
             helpers -= named
             waiting += {self._helpers[name] for name in named} - cells
             cells.update(waiting)
-        return "\n\n".join(self.sources[number] for number in sorted(cells))
+        return cells
 
     def missing(self, name: str, kind: Kind, others: Collection[str]) -> Finding:
         """Why there is no usable definition. `others` are the notebook's other names."""
         if cause := self._failure_before(name):
             return cause
-        number, became = self._ignored.get(name, (0, PLACEHOLDER))
-        if became != PLACEHOLDER:
-            wanted = _KINDS[kind]
+        number, became = self._ignored.get(name, (0, BLANK))
+        if became != BLANK:
+            wanted = _KINDS.get(kind, "a value")
             return Finding.saying(
                 "failed", f"`{name}` should be {wanted}; cell {number} makes it a {became}."
             )
+        # Another answer's name, or one that we handed out, is no slip of the student's.
+        others = set(others) - self._outline.names() - set(self._outline.provided)
         near = difflib.get_close_matches(name.lower(), {n.lower(): n for n in others}, 1, 0.82)
         if near:
-            actual = next(other for other in others if other.lower() == near[0])
+            actual = next(other for other in sorted(others) if other.lower() == near[0])
             advice = f"did you mean `{actual}`? Rename it to `{name}`."
             return Finding.saying("unanswered", f"`{name}` has no answer: {advice}")
         exists = name in self._ignored or name in self.defined_in

@@ -236,6 +236,9 @@ def _kinds(checks: Sequence[Check], stub: Mapping[str, ast.stmt], label: Label) 
     kinds: dict[str, Kind] = {}
     for check in checks:
         for name in check.answers:
+            if name not in stub and check.marked_by_hand:  # It is written in a Markdown cell.
+                kinds[name] = check.answer_kind()
+                continue
             if name not in stub:
                 raise BrokenProblem(
                     f"{label('stub.py')} does not define `{name}`, which checks.py asks for. "

@@ -37,6 +37,17 @@ def is_blank_value(value: object) -> bool:
     return value is ... or value is None
 
 
+def has_gap(function: ast.FunctionDef) -> bool:
+    """Whether some of a function is still to be written, though the rest may be there."""
+    for node in ast.walk(function):
+        if isinstance(node, ast.Raise) and _does_nothing(node):
+            return True
+        value = getattr(node, "value", None) if isinstance(node, ast.stmt) else None
+        if isinstance(value, ast.Constant) and value.value is ...:
+            return True
+    return False
+
+
 def answered_names(source: str) -> set[str]:
     """The names that a cell defines or assigns as something other than a blank."""
     tree = parse_cell(source)

@@ -4,7 +4,7 @@ import contextlib
 import json
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
@@ -13,15 +13,39 @@ from grader.notebook.read import Cell
 DEFAULT_VARIANT = "default"
 NO_PICTURE = "This picture appears once the answer above works"
 
-_SELF_CHECK = re.compile(r"""^(?:grader\.)?check\([ \t]*["']([\w.-]+)["'][ \t]*\);?""", re.M)
-_SUMMARY = "grader.check()"
+# After a restart, the name `grader` is gone, and a bare call would end in a NameError.
+_UNLESS_RESTARTED = ' if "grader" in dir() else print("Run the cells above first, from the top.")'
+_CALL_END = rf"\)(?:{re.escape(_UNLESS_RESTARTED)})?;?"
+_SELF_CHECK = re.compile(
+    rf"""^(?:grader\.)?check\([ \t]*["']([\w.-]+)["'][ \t]*{_CALL_END}""", re.M
+)
+_SUMMARY = re.compile(rf"\s*grader\.check\({_CALL_END}\s*")
+_HEADING = re.compile(r"^#{1,4} +([\w.-]*\w)", re.M)
 _EXPLORE = "@grader.explore\ndef your_answer_at_work():\n"
 _UNINDENTED = re.compile(r"\n[^\s#]")
 _VARIANT = re.compile(r'^# Numbers drawn for (".{1,1000}")$', re.M)
-_PRACTICE = re.compile(r'^grader\.setup\("([A-Za-z0-9+/=]*)"\)$', re.M)
-_LONG_LINE = 200
-_PAYLOADS = ('exec(__import__("zlib").decompress(', 'grader.setup("')
 _IMPORTS = re.compile(r"^[ \t]*(?:import|from) +([\w., ]+)", re.M)
+
+# Each payload has a line to itself, which a syntax error does not quote. Format 1 had it inline.
+_ENGINE_OPENS = 'exec(__import__("zlib").decompress(__import__("base64").b64decode("""'
+_PRACTICE_OPENS = 'grader.setup("""'
+_INLINE_PAYLOADS = ('exec(__import__("zlib").decompress(', 'grader.setup("')
+_PRACTICE = re.compile(r'^ *grader\.setup\("(?:""\n)?([A-Za-z0-9+/=.]*)\n? *"+\)$', re.M)
+_LONG_LINE = 200
+# A traceback would quote the payloads, so nothing may leave the cell as an exception.
+_GUARDED = """\
+try:
+    {engine_opens}
+{engine}
+    \""")), {{}})
+    import grader
+    {practice_opens}
+{practice}
+    \""")
+except KeyboardInterrupt:
+    print("The set-up was interrupted. Run this cell again.")
+except Exception as _error:
+    print(getattr(_error, "advice", "This cell is damaged. Copy it from a fresh notebook."))"""
 
 # What is worth importing before the fork, by the word that gives it away in an import.
 _HEAVY = {
@@ -36,7 +60,8 @@ _HEAVY = {
 
 
 def self_check(problem: str | None) -> str:
-    return f'grader.check("{problem}")' if problem else _SUMMARY
+    call = f'grader.check("{problem}")' if problem else "grader.check()"
+    return call + _UNLESS_RESTARTED
 
 
 def explore_cell(source: str) -> str:
@@ -45,27 +70,43 @@ def explore_cell(source: str) -> str:
 
 
 def self_checked(source: str) -> list[str]:
-    return _SELF_CHECK.findall(source)
+    return _SELF_CHECK.findall(source) if "check(" in source else []
 
 
-def practice_line(encoded: str) -> str:
-    return f'grader.setup("{encoded}")'
+def is_summary(source: str) -> bool:
+    return _SUMMARY.fullmatch(source) is not None
+
+
+def headings(markdown: str, problems: Collection[str]) -> list[str]:
+    """The problems whose heading the text holds."""
+    return [word for word in _HEADING.findall(markdown) if word in problems]
+
+
+def setup_code(practice: str, engine: str | None) -> str:
+    if engine is None:
+        return f'import grader\n{_PRACTICE_OPENS}\n{practice}\n""")'
+    return _GUARDED.format(
+        engine_opens=_ENGINE_OPENS, engine=engine, practice_opens=_PRACTICE_OPENS, practice=practice
+    )
 
 
 def practice_in(cells: Iterable[Cell]) -> str | None:
     return next((found[1] for cell in cells if (found := _PRACTICE.search(cell.source))), None)
 
 
-def engine_line(encoded: str) -> str:
-    return f'exec(__import__("zlib").decompress(__import__("base64").b64decode("{encoded}")), {{}})'
-
-
 def without_payloads(cell: Cell) -> Cell:
     """Blanks the long lines that grading has no use for: the self-check's, and pictures."""
     if len(cell.source) < _LONG_LINE:
         return cell
-    starts = _PAYLOADS if cell.kind == "code" else ("![",)
-    lines = ("" if line.startswith(starts) else line for line in cell.source.split("\n"))
+    lines = cell.source.split("\n")
+    for index, line in enumerate(lines):
+        if cell.kind != "code":
+            lines[index] = "" if line.startswith("![") and len(line) > _LONG_LINE else line
+        elif line.endswith((_ENGINE_OPENS, _PRACTICE_OPENS)) and index + 1 < len(lines):
+            # The brackets still match, and nothing is unpacked.
+            lines[index], lines[index + 1] = line.replace(_ENGINE_OPENS, '((("""'), ""
+        elif line.startswith(_INLINE_PAYLOADS):
+            lines[index] = ""
     return replace(cell, source="\n".join(lines))
 
 
@@ -73,7 +114,7 @@ def only_shows(source: str) -> bool:
     """Whether the cell is a self-check or a picture and no more, and so not worth running."""
     if source.startswith(_EXPLORE):
         return not _UNINDENTED.search(source, len(_EXPLORE) - 1)
-    return source.strip() == _SUMMARY or _SELF_CHECK.fullmatch(source.strip()) is not None
+    return is_summary(source) or _SELF_CHECK.fullmatch(source.strip()) is not None
 
 
 def variant_line(variant: str) -> str:

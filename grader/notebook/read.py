@@ -1,7 +1,11 @@
 """The one reader of notebooks and scripts."""
 
+import contextlib
+import io
 import json
 import re
+import tokenize
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
@@ -10,10 +14,17 @@ from msgspec import Struct
 
 from grader.errors import GraderError
 from grader.limits import MB, Limits
-from grader.notebook.source import parse
+from grader.notebook.source import parse, parse_cell
 
 _SCRIPT_CELL = re.compile(r"^(?=# ?%%|# In ?\[)", re.MULTILINE)
 _DEFINITION = re.compile(r"(?<=\n\n)(?=def |class |@|\w+ = )")
+# The Markdown that matters, as an export writes it: in comments or, from Colab, in a string.
+_PROSE = re.compile(
+    r"^((?:# (?:#{1,4} |<!-- answer:).*\n?)(?:#(?! ?%%| In ?\[).*\n?)*)(?![ \t]+\S)"
+    r'|(?<![^\n]\n)^"""((?=#{1,4} |<!-- answer:)(?s:.*?))"""$',
+    re.MULTILINE,
+)
+_PROSE_STARTS = re.compile(r"^(?=#{1,4} |<!-- answer:)", re.MULTILINE)
 _MOST_VALUES = 10**6
 
 
@@ -96,11 +107,12 @@ def _read(
 ) -> Notebook:
     if len(content) > limits.file_mb * MB:
         raise Unreadable(f"{filename} is larger than {limits.file_mb} MB (`file_mb`)")
-    text = content.decode(json.detect_encoding(content), errors="replace")
+    is_script = filename.lower().endswith(".py")
+    text = content.decode(_encoding(content, is_script), errors="replace")
     if not text or text.isspace():
         raise Unreadable(f"{filename} is empty")
-    if filename.lower().endswith(".py") and not re.match(r'\s*\{\s*"', text):
-        stored = _Stored([_Source(source=source) for source in _split_script(filename, text)])
+    if is_script and not re.match(r'\s*\{\s*"', text):
+        stored = _Stored([_Source(*cell) for cell in _script_cells(filename, text)])
     else:
         stored = _decode_notebook(filename, text, limits, decoder)
     cells = list(stored.cells or [])
@@ -108,6 +120,16 @@ def _read(
     if len(cells) > limits.cells:
         raise Unreadable(f"{filename} has more than {limits.cells} cells (`cells`)")
     return Notebook([_cell(n, cell) for n, cell in enumerate(cells, 1)], _mapping(stored.metadata))
+
+
+def _encoding(content: bytes, is_script: bool) -> str:
+    encoding = json.detect_encoding(content)
+    if is_script and encoding == "utf-8":
+        with contextlib.suppress(SyntaxError, LookupError):  # Python would not run it as it is.
+            stated, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
+            content.decode(stated)
+            return stated
+    return encoding
 
 
 def _cell(number: int, stored: _Source) -> Cell:
@@ -155,11 +177,27 @@ def _decode_leniently(text: str, decoder: "msgspec.json.Decoder[Any]") -> Any:
     return decoder.decode(strict.encode(errors="replace"))
 
 
-def _split_script(filename: str, text: str) -> list[str]:
-    """Cuts a script into cells, so that one accident does not cost all that follows it."""
+def _script_cells(filename: str, text: str) -> Iterator[tuple[str, str]]:
+    """The kind and source of each. A script that was exported keeps the headings of problems."""
     if "\0" in text:
         raise Unreadable(f"{filename} is not a Python file: it is not text")
-    text = text.replace("\r\n", "\n")
+    for cell in _split_script(text.replace("\r\n", "\n").replace("\r", "\n")):
+        start = 0
+        for prose in _PROSE.finditer(cell):
+            code = cell[start : prose.start()]
+            if parse_cell(code) is None:  # The lines stand inside a string, say.
+                break
+            if code.strip():
+                yield "code", code
+            markdown = re.sub(r"(?m)^# ?", "", prose[1]) if prose[1] else prose[2]
+            yield from (("markdown", part) for part in _PROSE_STARTS.split(markdown) if part)
+            start = prose.end()
+        if not start or cell[start:].strip():
+            yield "code", cell[start:]
+
+
+def _split_script(text: str) -> list[str]:
+    """Cuts a script into cells, so that one accident does not cost all that follows it."""
     if len(cells := _SCRIPT_CELL.split(text)) > 2:
         return cells
     tree = parse(text)

@@ -1,43 +1,73 @@
-"""Recovers answers from cells that were turned into text or split in two."""
+"""Turns a notebook into the cells to run, and recovers answers that were made text or split."""
 
+import ast
 import re
 import textwrap
 from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from grader.notebook.blank import answered_names
-from grader.notebook.markers import without_payloads
+from grader.notebook.blank import BLANK_ERROR, answered_names
+from grader.notebook.markers import headings, without_payloads
+from grader.notebook.outline import Outline
 from grader.notebook.read import Cell
-from grader.notebook.source import compiles, fenced_code, mentions_definition, parse
+from grader.notebook.source import (
+    compiles,
+    fenced_code,
+    mentions_definition,
+    parse_cell,
+    statements_of,
+)
+from grader.notebook.written import with_written_answers
 from grader.notes import Note
 from grader.notes.notebook import cells_joined, text_run_as_code
 
 _CONTINUATION = re.compile(r"\A\s*?^[ \t]+\S|^(?:return|else|elif)\b", re.M)
+_OUR_TEXT = re.compile(r"(?:^opening|^closing|-prompt)\d*$")
 _MOST_PIECES = 8
 
 
-def repair(cells: list[Cell], answers: Collection[str]) -> tuple[list[Cell], list[Note]]:
-    """The code cells to run, and a note for each repair."""
+def repair(cells: list[Cell], outline: Outline) -> tuple[list[Cell], list[Note]]:
+    """The code cells to run, among the problems' bare headings, and a note for each repair."""
     notes: list[Note] = []
-    code = []
-    cells = list(map(without_payloads, cells))
+    kept = []
+    answers = outline.names()
+    cells = with_written_answers(list(map(without_payloads, cells)), outline)
     for cell in cells:
         if cell.kind == "code":
-            code.append(cell)
-        elif recovered := _recover(cell, cells, answers):
-            code.append(replace(cell, kind="code", source=recovered))
+            kept.append(_without_unfinished(cell, outline))
+        elif problems := headings(cell.source, outline.answers):
+            kept.append(replace(cell, source=f"## {problems[-1]}"))
+        elif recovered := _recover(cell, cells, answers, outline):
+            kept.append(replace(cell, kind="code", source=recovered))
             notes.append(text_run_as_code(cell.number))
-    return list(_rejoin([cell for cell in code if cell.source.strip()], notes)), notes
+    return list(rejoin([cell for cell in kept if cell.source.strip()], notes)), notes
 
 
-def _recover(cell: Cell, cells: list[Cell], answers: Collection[str]) -> str | None:
+def _without_unfinished(cell: Cell, outline: Outline) -> Cell:
+    """A function that is still as it was handed out, gaps and all, becomes a plain blank."""
+    if not any(f"def {name}" in cell.source for name in outline.unfinished.values()):
+        return cell
+    lines = cell.source.split("\n")
+    for statement in statements_of(cell.source):
+        if isinstance(statement.node, ast.FunctionDef) and outline.is_unfinished(statement.text):
+            blank = f"def {statement.node.name}(*_, **__): raise {BLANK_ERROR}"
+            padding = [""] * (len(statement.lines) - 1)
+            lines[statement.lines.start - 1 : statement.lines[-1]] = [blank, *padding]
+    return replace(cell, source="\n".join(lines))
+
+
+def _recover(cell: Cell, cells: list[Cell], answers: set[str], outline: Outline) -> str | None:
     if not any(name in cell.source for name in answers):
         return None
-    for source in (cell.source, "\n".join(fenced_code(cell.source))):
+    # An id gives our text away even where it has been reworded since the notebook was released.
+    if _OUR_TEXT.search(cell.id) or outline.is_handed_out(cell.source):
+        return None
+    fenced = [code for code in fenced_code(cell.source) if not outline.is_example(code)]
+    for source in (cell.source, "\n".join(fenced)):
         for name in _answered(source, answers):
             elsewhere = (c.source for c in cells if c.kind == "code" and name in c.source)
-            if not any(_attempts(other, name) for other in elsewhere):
+            if not any(_attempts(other, name, outline) for other in elsewhere):
                 return source
     return None
 
@@ -47,19 +77,20 @@ def _answered(source: str, answers: Collection[str]) -> set[str]:
     return answered_names(source).intersection(answers) if defines else set()
 
 
-def _attempts(source: str, name: str) -> bool:
-    return mentions_definition(source, name) and (
-        parse(source) is None or bool(_answered(source, [name]))
-    )
+def _attempts(source: str, name: str, outline: Outline) -> bool:
+    if not mentions_definition(source, name) or outline.is_handed_out(source):
+        return False
+    return parse_cell(source) is None or bool(_answered(source, [name]))
 
 
-def _rejoin(cells: list[Cell], notes: list[Note]) -> Iterator[Cell]:
+def rejoin(cells: list[Cell], notes: list[Note]) -> Iterator[Cell]:
+    """Joins the cells that are pieces of one, and adds a note for each."""
     index = 0
     while index < len(cells):
         cell, taken = cells[index], 1
         pieces = [cell.source.rstrip()]
         for later in cells[index + 1 : index + _MOST_PIECES]:
-            if not _CONTINUATION.search(later.source[:20_000]):
+            if cell.kind != "code" or not _CONTINUATION.search(later.source[:20_000]):
                 break
             pieces.append(later.source.strip("\n"))
             if all(map(compiles, map(textwrap.dedent, (pieces[0], pieces[-1])))):

@@ -136,6 +136,36 @@ def names_in(code: ast.AST) -> Names:
         return Names()
 
 
+def borrowed_names(statement: ast.stmt) -> set[str]:
+    """Those that the statement binds only as a loop's counter, or after `as`.
+
+    A loop with a `break` searches for a value, so its counter is meant to be kept.
+    """
+    if not isinstance(statement, ast.For | ast.While | ast.With | ast.If | ast.Try):
+        return set()
+    targets: list[ast.AST] = []
+    assigned: set[str] = set()
+    for node in ast.walk(statement):
+        if isinstance(node, ast.For) and not any(isinstance(n, ast.Break) for n in ast.walk(node)):
+            targets.append(node.target)
+        elif isinstance(node, ast.withitem) and node.optional_vars:
+            targets.append(node.optional_vars)
+        elif isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.NamedExpr):
+            assigned |= names_in(node).bound
+    return {name for target in targets for name in names_in(target).bound} - assigned
+
+
+def defines_afresh(source: str, name: str) -> bool:
+    """Whether the cell gives the name a value that owes nothing to the one that it had."""
+    tree = parse_cell(source)
+    for statement in tree.body if tree else ():
+        names = names_in(statement)
+        is_new = isinstance(statement, DEFINITIONS) or name not in names.used
+        if is_new and name in names.bound - borrowed_names(statement):
+            return True
+    return False
+
+
 def _scope(nodes: list[ast.AST]) -> Names:
     names = Names()
     declared_global: set[str] = set()

@@ -25,6 +25,14 @@ def taken_from_above(name: str, cell: int, blank_cell: int) -> str:
 
 
 @kind("student")
+def two_answers(name: str, first_cell: int, second_cell: int) -> str:
+    return (
+        f"`{name}` is defined in cell {first_cell} and changed in cell {second_cell}. The two "
+        "score differently, and it is not clear which is meant"
+    )
+
+
+@kind("student")
 def cell_stopped(cell: int, how: str, notebook: str = "") -> str:
     return f"{_place(cell, notebook)} {how}"
 

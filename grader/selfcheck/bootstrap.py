@@ -1,53 +1,150 @@
-"""Runs from a released notebook's set-up cell, where grader is not installed.
+"""Runs from a notebook's set-up cell, where grader is not installed, so this file stands alone.
 
-`grader release` appends a call to `install` with the engine's source, so this file stands alone.
+The engine, and any library that is missing, go into a folder of our own in the user's cache. That
+works on a read-only or externally managed Python, and changes nothing that is installed.
 """
 
+import base64
+import contextlib
 import hashlib
 import importlib
-import importlib.abc
-import importlib.machinery
+import importlib.metadata
 import importlib.util
 import json
-import lzma
+import os
+import re
+import shutil
 import subprocess
 import sys
-import types
-from base64 import b64decode
+import sysconfig
+import tempfile
+from pathlib import Path
+
+_IN_BROWSER = sys.platform == "emscripten"
 
 
-class _Engine(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Imports the engine from memory, so that nothing is left on the student's disk."""
-
-    def __init__(self, sources: dict[str, str]) -> None:
-        self._sources = sources
-
-    def find_spec(self, name: str, *_: object) -> importlib.machinery.ModuleSpec | None:
-        if name not in self._sources:
-            return None
-        is_package = any(other.startswith(f"{name}.") for other in self._sources)
-        return importlib.util.spec_from_loader(name, self, is_package=is_package)
-
-    def exec_module(self, module: types.ModuleType) -> None:
-        module.__file__ = f"/{module.__name__.replace('.', '/')}.py"
-        exec(compile(self._sources[module.__name__], module.__file__, "exec"), vars(module))
+class SetupFailed(Exception):
+    def __init__(self, advice: str) -> None:
+        self.advice = advice  # The cell prints this.
 
 
-def install(engine: str, needs: dict[str, str]) -> None:
-    """`needs` gives the requirement to install for each module that may be missing."""
+def start(engine: str, needed: "dict[str, str]", wanted: "dict[str, str]") -> None:
+    """`needed` is for the self-check and `wanted` for the cells: requirements, by import name."""
     if sys.version_info < (3, 11):  # noqa: UP036
-        raise SystemExit("This notebook needs Python 3.11 or later.")
-    if missing := [need for module, need in needs.items() if not importlib.util.find_spec(module)]:
-        print("Installing", ", ".join(missing), "(only this once)")
-        command = [sys.executable, "-m", "pip", "install", "--quiet", *missing]
-        if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
-            advice = f"Install {' '.join(missing)} yourself, then run this cell again."
-            raise SystemExit(f"{done.stderr[-500:]}\n{advice}")
-        importlib.invalidate_caches()
-    mark = hashlib.sha256(engine.encode()).hexdigest()
-    if getattr(sys.modules.get("grader"), "_released", None) != mark:
-        # The practice cases were made for this engine, whichever one may be installed.
+        raise SetupFailed("This notebook needs Python 3.11 or later. Choose a newer kernel.")
+    try:
+        cache = _cache()
+        libraries = cache / f"{sys.implementation.cache_tag}-{sysconfig.get_platform()}"
+        if str(libraries) not in sys.path:
+            sys.path.append(str(libraries))  # Last, so that it hides nothing that is installed.
+        _provide(needed, libraries)
+        try:
+            _provide(wanted, libraries)
+        except SetupFailed as failure:  # The verdicts do not depend on a picture.
+            print(failure.advice)
+        _load(engine, cache)
+    except OSError as error:
+        raise SetupFailed(f"The set-up could not write its files ({error}). Make room.") from None
+    except ImportError as error:
+        raise SetupFailed(f"The set-up stopped: {error}. Upgrade that library.") from None
+
+
+def _cache() -> Path:
+    with contextlib.suppress(OSError, RuntimeError):
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "grader"
+        cache.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache).close()
+        return cache
+    return Path(tempfile.mkdtemp(prefix="grader-self-check-"))
+
+
+def _load(engine: str, cache: Path) -> None:
+    """The practice cases were made for this engine, whichever other one may be installed."""
+    import lzma
+
+    home = cache / f"engine-{hashlib.sha256(engine.encode()).hexdigest()[:16]}"
+    entry = home / "grader" / "__init__.py"
+    if not entry.exists():
+        with tempfile.TemporaryDirectory(dir=cache) as draft:
+            for name, source in json.loads(lzma.decompress(base64.b64decode(engine))).items():
+                path = Path(draft, "engine", "grader", name)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(source, encoding="utf-8")
+            with contextlib.suppress(OSError):  # Another kernel may have been quicker.
+                Path(draft, "engine").rename(home)
+    if getattr(sys.modules.get("grader"), "__file__", None) != str(entry):
         for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
             del sys.modules[name]
-        sys.meta_path.insert(0, _Engine(json.loads(lzma.decompress(b64decode(engine)))))
-        vars(importlib.import_module("grader"))["_released"] = mark
+        spec = importlib.util.spec_from_file_location("grader", entry)
+        assert spec and spec.loader
+        sys.modules["grader"] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules["grader"])
+    importlib.import_module("grader.selfcheck.notebook")
+
+
+def _provide(requirements: "dict[str, str]", libraries: Path) -> None:
+    importlib.invalidate_caches()
+    missing = [need for name, need in requirements.items() if not importlib.util.find_spec(name)]
+    if not missing:
+        return
+    names = " ".join(map(_name_in, missing))
+    print(f"Installing {names} (only this once).")
+    if _IN_BROWSER:
+        _install_in_browser(missing, names)
+    else:
+        _install(missing, names, libraries)
+    importlib.invalidate_caches()
+
+
+def _install(missing: "list[str]", names: str, libraries: Path) -> None:
+    """Follows the dependencies itself, since pip would fetch those that are installed as well."""
+    with tempfile.TemporaryDirectory(dir=libraries.parent) as draft:
+        asked: set[str] = set()
+        while missing:
+            command = [*_installer(names), "--quiet", "--no-deps", "--target", draft, *missing]
+            environment = os.environ | {"PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
+            if subprocess.run(command, capture_output=True, env=environment).returncode:
+                raise SetupFailed(
+                    f"Could not download {names}. Check your connection, or install it in the "
+                    "way that is usual on your system, and run this cell again."
+                )
+            asked.update(missing)
+            fetched = list(importlib.metadata.distributions(path=[draft]))
+            needs = {need for each in fetched for need in each.requires or ()}
+            missing = [
+                need
+                for need in sorted(needs - asked)
+                if "extra" not in need.partition(";")[2] and not _is_present(need, draft)
+            ]
+        # Nothing is moved in before all is there, so an interrupt leaves no half of a library.
+        shutil.copytree(draft, libraries, dirs_exist_ok=True, copy_function=shutil.move)
+
+
+def _installer(names: str) -> "list[str]":
+    if importlib.util.find_spec("pip"):
+        return [sys.executable, "-m", "pip", "install", "--retries", "1"]
+    if uv := shutil.which("uv"):
+        return [uv, "pip", "install", "--python", sys.executable]
+    for wheel in Path(sysconfig.get_path("stdlib"), "ensurepip").glob("_bundled/pip-*.whl"):
+        return [sys.executable, str(wheel / "pip"), "install", "--retries", "1"]
+    raise SetupFailed(f"This Python has no pip. Install {names}, and run this cell again.")
+
+
+def _install_in_browser(missing: "list[str]", names: str) -> None:
+    """Pyodide has no processes. It installs by awaiting, which not every browser allows here."""
+    try:
+        installer = "piplite" if importlib.util.find_spec("piplite") else "micropip"
+        wait_for = importlib.import_module("pyodide.ffi").run_sync
+        wait_for(importlib.import_module(installer).install(missing))
+    except Exception:
+        advice = f"Run `%pip install {names}` in a new cell, and then this cell again."
+        raise SetupFailed(advice) from None
+
+
+def _is_present(requirement: str, draft: str) -> bool:
+    found = importlib.metadata.distributions(name=_name_in(requirement), path=[draft, *sys.path])
+    return any(True for _ in found)
+
+
+def _name_in(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement, maxsplit=1)[0]

@@ -12,9 +12,9 @@ from grader.errors import GraderError
 from grader.feedback.model import Reader, problem_feedback
 from grader.feedback.notebook import problem_html, summary_html
 from grader.feedback.text import problem_text, summary_line
-from grader.judge import practice
 from grader.notebook.markers import NO_PICTURE
 from grader.selfcheck.kernel import Kernel
+from grader.selfcheck.packing import unpack
 
 _ATTRIBUTE = "_grader_kernel"  # Kept on the shell, and so out of the student's namespace.
 
@@ -22,7 +22,7 @@ _ATTRIBUTE = "_grader_kernel"  # Kept on the shell, and so out of the student's 
 def setup(encoded: str) -> None:
     """Loads the practice cases, and writes the data files that are not there yet."""
     shell = _shell()
-    suites, files = practice.decode(encoded)
+    suites, files, _ = unpack(encoded)
     for name, content in files.items():
         if not (path := Path(name)).exists():
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -4,9 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.judge import practice
-from grader.judge.examine import examine
-from grader.judge.score import score
+from grader.judge.examine import answer_kinds, examine
 from grader.limits import Limits
 from grader.notebook import markers
 from grader.notebook.read import read_cells
@@ -14,6 +12,7 @@ from grader.notebook.repair import repair
 from grader.results import Result
 from grader.runtime.session.launch import SandboxOptions, launcher, why_no_sandbox
 from grader.runtime.session.session import Session, SessionConfig
+from grader.selfcheck.packing import unpack
 
 
 def check_notebook(path: Path) -> Result:
@@ -24,10 +23,10 @@ def check_notebook(path: Path) -> Result:
             f"{path} has no set-up cell, which holds the practice cases. Copy that cell from the "
             "notebook that you were given."
         )
-    suites, files = practice.decode(encoded)
+    suites, files, outline = unpack(encoded)
     files = {module.name: module.read_bytes() for module in path.parent.glob("*.py")} | files
-    kinds = {name: kind for suite in suites for name, kind in suite.kinds.items()}
-    cells, repairs = repair(cells, kinds)
+    kinds = answer_kinds(suite.kinds for suite in suites)
+    cells, repairs = repair(cells, outline)
     limits = max((suite.limits for suite in suites), key=lambda limits: limits.cpu_seconds)
     config = SessionConfig(
         limits, markers.heavy_libraries(cell.source for cell in cells), files, kinds
@@ -36,8 +35,5 @@ def check_notebook(path: Path) -> Result:
         closing(launcher(SandboxOptions(not why_no_sandbox()))) as starter,
         Session(starter, config) as session,
     ):
-        found, history = examine(cells, suites, session, lambda _: limits)
-    results = {
-        suite.id: score(suite, each, history) for suite, each in zip(suites, found, strict=True)
-    }
-    return Result(results, (*repairs, *history.notes))
+        results, notes = examine(cells, suites, outline, session, lambda _: limits)
+    return Result(results, (*repairs, *notes))

@@ -17,6 +17,7 @@ from grader.judge.problem import BrokenProblem
 from grader.judge.score import score
 from grader.judge.suite import Mistake, Suite
 from grader.notebook import markers
+from grader.notebook.outline import Outline
 from grader.notebook.read import read_cells
 from grader.notebook.repair import repair
 from grader.reports.classwide import Group, class_report
@@ -111,7 +112,9 @@ def _faithful_sources(
     failed = {check.name for check in result.checks if check.unnamed.startswith(adoption.group)}
     wrong = {name for check in suite.checks if check.name in failed for name in check.answers}
     given = [course.prelude, problem.given(course.settings.seed, variant)]
-    sources = [cell.source for cell in repair(cells, problem.kinds)[0]]
+    sources = [
+        cell.source for cell in repair(cells, Outline({problem.id: tuple(problem.kinds)}))[0]
+    ]
     # A later cell may reuse a name, so the notebook is also tried as it stood at the answer.
     last = max((n for n, source in enumerate(sources, 1) if source in result.code), default=0)
     cuts = (excerpt(part, wrong, given) for part in (sources[:last], sources, [result.code]))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from grader.courses.native.course import SETTINGS, NativeCourse
-from grader.courses.native.lesson import FIGURE, lesson
+from grader.courses.native.lesson import FIGURE, lesson, outline
 from grader.courses.native.placement import task_in
 from grader.courses.native.releases import (
     PRELUDE,
@@ -26,13 +26,15 @@ from grader.courses.native.releases import (
 from grader.courses.native.starting_point import Releases, StartingPoint
 from grader.courses.protocol import Assignment, Handout
 from grader.judge.building import GRADED, Given
-from grader.judge.examine import examine
+from grader.judge.examine import answer_kinds, examine
+from grader.judge.history import CellHistory
 from grader.judge.practice import practice_suite
 from grader.judge.problem import BrokenProblem, ProblemFolder, read_files
 from grader.judge.score import score
 from grader.judge.suite import Suite
 from grader.limits import Limits
 from grader.notebook import markers
+from grader.notebook.outline import Outline
 from grader.notebook.read import Cell, Unreadable, read_cells
 from grader.notebook.repair import repair
 from grader.notebook.write import notebook_bytes
@@ -70,7 +72,7 @@ class NativeAssignment(Assignment):
         self.limits = course.limits(self.problems.values(), time_limit)
         self._limits = {id_: course.limits([p], time_limit) for id_, p in self.problems.items()}
         self._usual_limits = course.limits([], time_limit)
-        self.kinds = {name: k for p in self.problems.values() for name, k in p.kinds.items()}
+        self.kinds = answer_kinds(problem.kinds for problem in self.problems.values())
         for one, other in itertools.combinations(self.problems.values(), 2):
             if clash := next(one.data_clashes(other), None):
                 raise BrokenProblem(clash)
@@ -88,7 +90,7 @@ class NativeAssignment(Assignment):
     def prepare(self, job: Job, launcher: Launcher) -> None:
         wanted = [id_ for id_ in job.parts if id_ in self.problems]
         if job.content:
-            cells, _ = repair(read_cells(job.filename, job.content, self.limits), self.kinds)
+            cells, _ = repair(read_cells(job.filename, job.content, self.limits), self.outline)
             start = self._releases.starting_point(job.student, cells)
             for id_ in wanted:
                 self._suite_as_released(id_, start, job.practice, launcher)
@@ -106,7 +108,7 @@ class NativeAssignment(Assignment):
             cells = read_cells(job.filename, job.content, self.limits)
         except Unreadable as error:
             return Result(error=unreadable(str(error)))
-        cells, repairs = repair(cells, self.kinds)
+        cells, repairs = repair(cells, self.outline)
         start = self._releases.starting_point(job.student, cells)
         files, overwrites = self._files(job)
         wanted = [id_ for id_ in job.parts if id_ in self.problems]
@@ -128,10 +130,9 @@ class NativeAssignment(Assignment):
         sound = [suite for suite in suites if not suite.fault]
         libraries = markers.heavy_libraries(cell.source for cell in cells) | self._libraries
         with Session(launcher, SessionConfig(self.limits, libraries, files, self.kinds)) as session:
-            found, history = examine(cells, sound, session, self._limits_of)
-        findings = {suite.id: each for suite, each in zip(sound, found, strict=True)}
-        results = {suite.id: score(suite, findings.get(suite.id, {}), history) for suite in suites}
-        return results, history.notes
+            results, notes = examine(cells, sound, self.outline, session, self._limits_of)
+        faulty = {suite.id: score(suite, {}, CellHistory()) for suite in suites if suite.fault}
+        return {suite.id: (results | faulty)[suite.id] for suite in suites}, notes
 
     def _suite_as_released(
         self, problem_id: str, start: StartingPoint, practice: bool, launcher: Launcher
@@ -177,6 +178,10 @@ class NativeAssignment(Assignment):
         return Release(
             self._edition, digest(variant if numbers else markers.DEFAULT_VARIANT), numbers
         )
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline(self.course, self.name, self.problems.values())
 
     @cached_property
     def _edition(self) -> Edition:

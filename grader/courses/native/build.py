@@ -1,10 +1,7 @@
 """Builds the notebooks of an assignment: the template, the reference and the release."""
 
-import base64
 import hashlib
 import json
-import lzma
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -22,21 +19,11 @@ from grader.judge import practice
 from grader.judge.problem import BrokenProblem, ProblemFolder
 from grader.notebook import markers
 from grader.notebook.write import NewCell, cell_json, notebook_bytes
-from grader.runtime.sandbox.readable import ENGINE
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import Session, SessionConfig
+from grader.selfcheck.packing import setup_code
 
 FOLDERS = {"student_template": "stub.py", "reference": "solution.py"}
-
-_NEEDS = {
-    "numpy": "numpy",
-    "sympy": "sympy",
-    "matplotlib": "matplotlib",
-    "msgspec": "msgspec",
-    "flint": "python-flint",
-    "lark": "lark",
-}
-_SELF_CHECK_PACKAGES = "notes feedback formulas judge notebook runtime selfcheck values"
 
 
 def build(course: NativeCourse, assignments: Sequence[str], sandbox: bool) -> Iterator[Path]:
@@ -80,21 +67,19 @@ class Builder:
         self._launcher = launcher
         self._assignment = NativeAssignment(course, assignment)
         self._figures: dict[tuple[str, str], str] = {}
-        self._engine = ""
         for fault in self._assignment.broken.values():
             raise BrokenProblem(fault)
 
     def notebook(self, folder: str) -> bytes:
         """The notebook for `student_template` or `reference`."""
-        cells = self._cells(FOLDERS[folder], markers.DEFAULT_VARIANT, "")
+        cells = self._cells(FOLDERS[folder], markers.DEFAULT_VARIANT, folder != "reference")
         cells = list(self._run(cells)) if folder == "reference" else cells
         content = _digest([cell_json(cell) for cell in cells])
         return notebook_bytes(cells, {"grader": {"from": self._sources(folder), "cells": content}})
 
     def release(self, variant: str = markers.DEFAULT_VARIANT) -> bytes:
         """The template, carrying the self-check's code, so that students install no grader."""
-        self._engine = self._engine or _packed_engine()
-        return notebook_bytes(self._cells("stub.py", variant, markers.engine_line(self._engine)))
+        return notebook_bytes(self._cells("stub.py", variant, with_engine=True))
 
     def is_current(self, folder: str) -> bool:
         """Compares digests: figures and last digits differ between machines, and are not stale."""
@@ -125,14 +110,17 @@ class Builder:
         parts = [part.digest for part in self._assignment.parts]
         return _digest([practice.FORMAT, parts, [cell_json(cell) for cell in cells]])
 
-    def _cells(self, answers: str, variant: str, engine: str) -> list[NewCell]:
+    def _cells(self, answers: str, variant: str, with_engine: bool) -> list[NewCell]:
         assignment = self._assignment
         suites = [assignment.suite(id_, variant, True, self._launcher) for id_ in assignment.ids]
         for suite in suites:
             if suite.fault:
                 raise BrokenProblem(suite.fault)
-        cases = markers.practice_line(practice.encode(suites, assignment.data))
-        setup = "\n".join(filter(None, [engine, "import grader", cases]))
+        cells = lesson(self._course, self._name, variant, answers, "", lambda *_: "")
+        code = [cell.source for cell in cells if cell.kind == "code"]
+        setup = setup_code(
+            suites, assignment.data, assignment.outline, code, with_engine=with_engine
+        )
         return lesson(self._course, self._name, variant, answers, setup, self.figure)
 
     def _run(self, cells: list[NewCell]) -> Iterator[NewCell]:
@@ -165,20 +153,6 @@ def draw_figure(course: NativeCourse, problem: ProblemFolder, name: str, launche
         if image := output.get("data", {}).get("image/png"):
             return f"data:image/png;base64,{image.strip()}"
     raise BrokenProblem(f"{problem.label(name)} draws nothing. Draw one figure with pyplot.")
-
-
-def _packed_engine() -> str:
-    packages = _SELF_CHECK_PACKAGES.split()
-    paths = [*ENGINE.glob("*.py"), *(p for name in packages for p in (ENGINE / name).rglob("*.py"))]
-    sources = {
-        ".".join(path.relative_to(ENGINE.parent).with_suffix("").parts).removesuffix(".__init__"): (
-            path.read_text(encoding="utf-8")
-        )
-        for path in paths
-    }
-    engine = base64.b64encode(lzma.compress(json.dumps(sources, sort_keys=True).encode())).decode()
-    program = f"{sources['grader.selfcheck.bootstrap']}\ninstall({engine!r}, {_NEEDS!r})\n"
-    return base64.b64encode(zlib.compress(program.encode())).decode()
 
 
 def _digest(value: object) -> str:

@@ -1,15 +1,20 @@
 """Lays an assignment's problems out as the cells of one lesson."""
 
+import ast
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 
 from grader.courses.native import placement
 from grader.courses.native.course import NativeCourse
-from grader.judge.problem import ProblemFolder
+from grader.judge.checks.written import WrittenCheck
+from grader.judge.problem import BrokenProblem, ProblemFolder
 from grader.judge.rules import rules_of
 from grader.notebook import markers
-from grader.notebook.source import cells_of
+from grader.notebook.outline import Outline
+from grader.notebook.source import cells_of, mentions_definition, statements_of
 from grader.notebook.write import NewCell
+from grader.notebook.written import written_cell
 from grader.results import points
 
 FIGURE = re.compile(r"(!\[[^\]]*\])\((figure[\w-]*\.py)\)")
@@ -21,13 +26,20 @@ cases of the same kind. Lists, tuples and arrays are interchangeable, but shapes
 Whole numbers and truth values must be exact, and other numbers right to a relative error of 1e-8, \
 unless the problem says otherwise. A \
 formula is a SymPy expression, or text such as `"2z^2 + e^-z"`. Printing costs nothing, and you \
-may add cells. Hand in this file."""
+may add cells. **Your answer is the last definition of its name before the next problem begins.** \
+Hand in this file."""
 
 Figures = Callable[[ProblemFolder, str], str]  # From a figure's file to its address.
 
 
 def lesson(
-    course: NativeCourse, assignment: str, variant: str, answers: str, setup: str, figures: Figures
+    course: NativeCourse,
+    assignment: str,
+    variant: str,
+    answers: str,
+    setup: str,
+    figures: Figures,
+    problems: Iterable[ProblemFolder] | None = None,
 ) -> list[NewCell]:
     """`answers` is the file that fills the answer cells: the stub or the solution."""
     opening, closing = course.framing(assignment)
@@ -37,13 +49,27 @@ def lesson(
         NewCell("setup", "code", f"# @title Set-up: run this cell first\n{setup}", hidden),
         NewCell("prelude", "code", course.prelude),
     ]
-    for problem in map(course.problem, course.select(assignment)):
+    for problem in map(course.problem, course.select(assignment)) if problems is None else problems:
         given = problem.given(course.settings.seed, variant)
         cells += _problem_cells(problem, given, answers, figures)
     summary = "## Your results\n\nThis cell tries every problem on its practice cases."
     cells += _numbered("closing", placement.split_framing(f"{closing}\n\n{summary}"))
     cells.append(NewCell("summary", "code", markers.self_check(None)))
     return [cell for cell in cells if cell.source]
+
+
+def outline(course: NativeCourse, assignment: str, problems: Collection[ProblemFolder]) -> Outline:
+    """Of the handout with these problems. One that cannot be laid out gives only its names."""
+    drawable = []
+    for problem in problems:
+        with suppress(BrokenProblem):
+            problem.given(course.settings.seed, markers.DEFAULT_VARIANT)
+            drawable.append(problem)
+    cells = lesson(
+        course, assignment, markers.DEFAULT_VARIANT, "stub.py", "", lambda *_: "", drawable
+    )
+    written = [name for problem in problems for name in _in_words(problem)]
+    return Outline.of({problem.id: problem.kinds for problem in problems}, written, cells)
 
 
 def prompt(problem: ProblemFolder, figures: Figures) -> str:
@@ -65,9 +91,10 @@ def prompt(problem: ProblemFolder, figures: Figures) -> str:
 def _problem_cells(
     problem: ProblemFolder, given: str, answers: str, figures: Figures
 ) -> Iterator[NewCell]:
+    source, written = _with_written_cells(problem, answers)
     code = [
         *_numbered(f"{problem.id}-given", (("code", cell) for cell in cells_of(given))),
-        *_numbered(f"{problem.id}-answer", (("code", c) for c in cells_of(problem.text(answers)))),
+        *_numbered(f"{problem.id}-answer", (("code", c) for c in cells_of(source))),
     ]
     sections = prompt(problem, figures).split(placement.HEADING_GOES_HERE)
     texts = 0
@@ -77,11 +104,32 @@ def _problem_cells(
             yield NewCell(_id(f"{problem.id}-prompt", texts), "markdown", text)
         elif kind == "code" and code:
             yield code.pop(0)
+        elif kind == "answer" and text in written:
+            yield written.pop(text)
     yield from code
+    yield from written.values()
     yield NewCell(f"{problem.id}-check", "code", markers.self_check(problem.id))
     if "explore.py" in problem.files:
         picture = markers.explore_cell(problem.text("explore.py"))
         yield NewCell(f"{problem.id}-explore", "code", picture)
+
+
+def _in_words(problem: ProblemFolder) -> list[str]:
+    return [check.answers[0] for check in problem.checks if isinstance(check, WrittenCheck)]
+
+
+def _with_written_cells(problem: ProblemFolder, file: str) -> tuple[str, dict[str, NewCell]]:
+    """The file's code, and a Markdown cell for each written answer that the stub leaves out."""
+    source, stub = problem.text(file), problem.text("stub.py")
+    names = [name for name in _in_words(problem) if not mentions_definition(stub, name)]
+    cells = {name: written_cell(problem.id, name) for name in names}
+    lines = source.split("\n")
+    for statement in reversed(statements_of(source)) if names else ():
+        match statement.node:
+            case ast.Assign([ast.Name(name)], ast.Constant(str(text))) if name in cells:
+                cells[name] = written_cell(problem.id, name, text.strip())
+                del lines[statement.lines.start - 1 : statement.lines[-1]]
+    return "\n".join(lines), cells
 
 
 def _numbered(name: str, cells: Iterable[tuple[str, str]]) -> list[NewCell]:

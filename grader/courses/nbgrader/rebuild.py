@@ -15,7 +15,7 @@ from grader.courses.nbgrader.submitted import SubmittedCell
 from grader.courses.nbgrader.texts import acted_on, as_code, defined, words
 from grader.notebook.blank import squeezed
 from grader.notebook.read import Cell
-from grader.notebook.repair import repair
+from grader.notebook.repair import rejoin
 
 
 @dataclass(eq=False)
@@ -154,7 +154,8 @@ class Rebuilt:
             return step.runs and not ((given := self.given(step)) and given.is_locked)
 
         for pieces in [list(run) for editable, run in groupby(self.steps, is_editable) if editable]:
-            cells, _ = repair([Cell(n, "code", step.source) for n, step in enumerate(pieces)], ())
+            filled = [(n, step) for n, step in enumerate(pieces) if step.source.strip()]
+            cells = list(rejoin([Cell(n, "code", step.source) for n, step in filled], []))
             ends = [*(cell.number for cell in cells[1:]), len(pieces)]
             for cell, end in zip(cells, ends, strict=True):
                 joined = pieces[cell.number : end]

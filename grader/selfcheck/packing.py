@@ -1,0 +1,85 @@
+"""Packs a notebook's set-up cell: the engine, the practice cases, and what to install for them."""
+
+import ast
+import base64
+import functools
+import json
+import lzma
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+
+from grader.errors import GraderError
+from grader.judge import practice
+from grader.judge.suite import Suite
+from grader.notebook import markers
+from grader.notebook.outline import Outline
+from grader.notebook.source import parse_cell
+
+_ENGINE = Path(__file__).resolve().parents[1]
+_PACKAGES = ("feedback", "formulas", "judge", "notebook", "notes", "runtime", "selfcheck", "values")
+
+# Each requirement, by the name that it is imported under.
+_FOR_THE_ENGINE = {"numpy": "numpy", "msgspec": "msgspec>=0.19"}
+_FOR_FORMULAS = {"lark": "lark>=1.2", "flint": "python-flint>=0.9"}
+# Only names that we know are installed: any other may be a stranger's package on PyPI.
+_KNOWN_LIBRARIES = {
+    name: name
+    for name in ("matplotlib", "networkx", "pandas", "pint", "polars", "scipy", "seaborn", "sympy")
+} | {"sklearn": "scikit-learn", "statsmodels": "statsmodels", "tqdm": "tqdm", "PIL": "pillow"}
+
+
+def setup_code(
+    suites: Sequence[Suite],
+    files: dict[str, bytes],
+    outline: Outline,
+    code: Iterable[str],
+    *,
+    with_engine: bool = True,
+) -> str:
+    """`code` is that of the other cells. With no engine, it needs grader to be installed."""
+    outlined = base64.b64encode(zlib.compress(msgspec.json.encode(outline))).decode()
+    cases = f"{practice.encode(suites, files)}.{outlined}"
+    if not with_engine:
+        return markers.setup_code(cases, None)
+    imported = {name for source in code for name in _imported(source)}
+    kinds = {kind for suite in suites for kind in suite.kinds.values()}
+    # A number may be typed as text, and any answer may come as a SymPy expression.
+    reads_formulas = "sympy" in imported or not kinds.isdisjoint({"formula", "number"})
+    libraries = tuple(sorted(imported & _KNOWN_LIBRARIES.keys()))
+    return markers.setup_code(cases, _packed_engine(reads_formulas, libraries))
+
+
+def unpack(payload: str) -> tuple[list[Suite], dict[str, bytes], Outline]:
+    """The suites, the data files and the outline. It runs the checks' source."""
+    cases, _, outlined = payload.strip().partition(".")
+    suites, files = practice.decode(cases)
+    if not outlined:  # As in format 1.
+        return suites, files, Outline({suite.id: tuple(suite.kinds) for suite in suites})
+    try:
+        outline = msgspec.json.decode(zlib.decompress(base64.b64decode(outlined)), type=Outline)
+    except (ValueError, zlib.error):
+        raise GraderError("The set-up cell is damaged. Copy it from a fresh notebook.") from None
+    return suites, files, outline
+
+
+def _imported(source: str) -> Iterator[str]:
+    tree = parse_cell(source) if "import" in source else None
+    for node in ast.walk(tree) if tree else ():
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module.partition(".")[0]
+
+
+@functools.cache
+def _packed_engine(reads_formulas: bool, libraries: tuple[str, ...]) -> str:
+    paths = [*_ENGINE.glob("*.py"), *(p for n in _PACKAGES for p in (_ENGINE / n).rglob("*.py"))]
+    sources = {p.relative_to(_ENGINE).as_posix(): p.read_text(encoding="utf-8") for p in paths}
+    engine = base64.b64encode(lzma.compress(json.dumps(sources, sort_keys=True).encode())).decode()
+    needed = _FOR_THE_ENGINE | (_FOR_FORMULAS if reads_formulas else {})
+    wanted = {name: _KNOWN_LIBRARIES[name] for name in libraries}
+    program = f"{sources['selfcheck/bootstrap.py']}\nstart({engine!r}, {needed!r}, {wanted!r})\n"
+    return base64.b64encode(zlib.compress(program.encode())).decode()
