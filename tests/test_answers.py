@@ -73,7 +73,6 @@ FULL_MARKS = {
         "network_degree = sp.lambdify((p, L), network_degree)",
         "cubic_error_floor = p + 1",
     ],
-    "reused_for_sympy": [*RIGHT, "def dead_units(z):\n    return 1 / (1 + sp.exp(-z))"],
     "corrected_with_sympy": [*THREE, ANY_ROW, dead(f"sp.Integer(1), np.pi\n{ANSWER}")],
     "assigns_to_seed": [
         *THREE,
@@ -210,7 +209,8 @@ def graded(tmp_path_factory):
     files["untouched.ipynb"] = notebook(PRELUDE, *(source(id_, "stub.py") for id_ in FOUR))
     files["lost_helper.ipynb"] = notebook(*THREE, "def helper(:", dead("return helper(X)"))
     files["undone.ipynb"] = notebook(*RIGHT, check_cell(X11), ANY_ROW)
-    files["partly.ipynb"] = notebook(*RIGHT, "cubic_error_floor = 0.3\nnetwork_degree = L * p")
+    partly = source(X07) + "cubic_error_floor = 0.3\nnetwork_degree = L * p"
+    files["partly.ipynb"] = notebook(PRELUDE, partly, *RIGHT[2:])
     write_files(course / "in", files | SAVED)
     return course, grade(course, "I.3", "in", "--time-limit", 1, status=1)
 
@@ -263,10 +263,10 @@ def test_a_name_error_gives_its_root_cause(graded):
     assert "`helper` was never defined: cell 5 has a syntax error" in feedback
 
 
-def test_a_later_definition_that_undoes_a_passed_self_check_is_named(graded):
+def test_a_later_definition_that_undoes_a_passed_self_check_is_held(graded):
     problem = graded[1]["undone"]["problems"][X11]
-    assert problem["score"] == 0
-    assert "Cell 7 defines `dead_units` again" in problem["feedback"]
+    assert (problem["status"], problem["score"]) == ("needs-review", 2)
+    assert "defined in cell 5 and changed in cell 7" in problem["feedback"]
 
 
 def test_partial_credit_shows_a_witness_but_not_the_number(graded):

@@ -72,9 +72,13 @@ def test_the_release_holds_no_secret_even_unpacked(built):
     cells = json.loads((built / "release" / "I.3.ipynb").read_text())["cells"]
     cells = [Cell(0, "code", "".join(cell["source"])) for cell in cells]
     text, encoded = "\n".join(cell.source for cell in cells), markers.practice_in(cells)
-    program = zlib.decompress(base64.b64decode(re.search(r'b64decode\("(.*?)"', text)[1])).decode()
-    engine = lzma.decompress(base64.b64decode(re.search(r"\ninstall\('(.*?)'", program)[1]))
+    encoded, outline = encoded.split(".")
+    program = zlib.decompress(
+        base64.b64decode(re.search(r'b64decode\("""\n(.*)', text)[1])
+    ).decode()
+    engine = lzma.decompress(base64.b64decode(re.search(r"\nstart\('(.*?)'", program)[1]))
     everything = text.encode() + engine + lzma.decompress(base64.b64decode(encoded))
+    everything += zlib.decompress(base64.b64decode(outline))
     course = NativeCourse(built)
     assert course.settings.seed.encode() not in everything
     for problem in map(course.problem, FOUR):

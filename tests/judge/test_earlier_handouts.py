@@ -8,7 +8,6 @@ import pytest
 from support import grade, grader, notebook, write_files
 
 from grader.judge import practice
-from grader.notebook import markers
 
 PINNED = Path(__file__).parent / "format1"
 CELLS = {
@@ -59,7 +58,7 @@ def test_this_version_s_setup_opens_it_in_a_kernel(tmp_path, monkeypatch, capsys
     monkeypatch.chdir(tmp_path)
     # Without its first lines, the set-up cell uses the installed grader and not the one it carries.
     setup = "import grader\n" + CELLS["setup"].rpartition("\n")[2]
-    assert markers.practice_line("")[:-2] in setup
+    assert "grader.setup(" in setup
     shell = InteractiveShell.instance()
     try:
         for source in (MISTAKEN | {"setup": setup}).values():
