@@ -73,6 +73,8 @@ def _run_in_container(values: dict[str, Any]) -> int:
     engine = container.find_engine()
     image = container.image_for(engine, course.root, lambda text: click.echo(text, err=True))
     run = container.run_command(engine, image, arguments, Path.cwd(), mounts, published)
+    if sys.platform != "win32":  # The engine then hears Ctrl-C and SIGTERM, and passes them on.
+        os.execv(run[0], run)
     return subprocess.run(run).returncode
 
 
