@@ -162,7 +162,7 @@ class Server:
             self._statements_before_children = index
 
     def after(self, index: int, statement: ast.stmt, error: BaseException | None) -> bool:
-        self._answers.notice(self._cell.replaces)
+        self._answers.notice(self._cell.replaces, statement)
         was_refused = self._refusals.explains(statement, error, self._cell.number)
         return error is None or (was_refused and self._cell.past_refusals)
 
