@@ -1,6 +1,7 @@
 """The `--container` option, which runs the same command again inside a container."""
 
 import functools
+import os
 import shlex
 import sys
 from collections.abc import Callable
