@@ -7,8 +7,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.courses.native.build import release
 from grader.courses.native.course import NativeCourse
+from grader.courses.native.release import release
 from grader.judge.problem import ProblemFolder
 from grader.notebook.source import bound_names
 
@@ -35,8 +35,8 @@ def make_class(
     """A course and its assignment, with the released notebook filled in by each student in `in`."""
     course = copy_course(root, ids)
     (name,) = course.assignments()
-    (released,) = release(course, name, [None], None, sandbox=True)
-    template = released.read_bytes()
+    release(course, name, [None], None, sandbox=True, show=print, tell=lambda _: None)
+    template = (course.root / "release" / f"{name}.ipynb").read_bytes()
     (root / "in").mkdir()
     for student, answers in answer_sets(course, students):
         (root / "in" / f"{student}.ipynb").write_bytes(filled(template, answers, extra, outputs))

@@ -69,7 +69,7 @@ def build(assignments: tuple[str, ...], only_check: bool, no_sandbox: bool) -> N
 def release(
     assignment: str, output: Path | None, student: str | None, roster: Path | None, no_sandbox: bool
 ) -> None:
-    """Write the one file that students get."""
+    """Validate an assignment, and write the one file that students get."""
     from grader.courses import authoring
     from grader.lms.roster import read_roster
 
@@ -77,8 +77,11 @@ def release(
         raise click.UsageError("--roster goes with neither --student nor --output.")
     students = [person.id for person in read_roster(roster)] if roster else [student]
     course = authoring.NativeCourse(options.course_root())
-    for path in authoring.release(course, assignment, students, output, not no_sandbox):
-        click.echo(f"Wrote {options.shown(path)}")
+
+    def tell(news: str | Path) -> None:
+        click.echo(f"Wrote {options.shown(news)}" if isinstance(news, Path) else news)
+
+    authoring.release(course, assignment, students, output, not no_sandbox, show_findings, tell)
 
 
 @click.command()

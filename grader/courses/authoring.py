@@ -2,10 +2,11 @@
 
 from grader.courses.native import scaffold
 from grader.courses.native.adopt import Adoption, adopt
-from grader.courses.native.build import build, release, stale
+from grader.courses.native.build import build, stale
 from grader.courses.native.course import NativeCourse
 from grader.courses.native.outline.finding import is_notebook
 from grader.courses.native.preview import Preview
+from grader.courses.native.release import release
 from grader.courses.native.validate import findings
 from grader.courses.to_nbgrader import export_assignment
 

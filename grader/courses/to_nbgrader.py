@@ -10,8 +10,8 @@ from pathlib import Path
 from grader import files
 from grader.courses.isolation import authoring_launcher
 from grader.courses.native.assignment import NativeAssignment
-from grader.courses.native.build import Builder
 from grader.courses.native.course import NativeCourse
+from grader.courses.native.handout import HandoutMaker
 from grader.courses.nbgrader.config import CONFIG
 from grader.judge import practice, shipping
 from grader.judge.problem import BrokenProblem, ProblemFolder
@@ -36,7 +36,7 @@ def export_assignment(
     """Yields the files that it writes. A course's own nbgrader_config.py is left as it is."""
     assignment = NativeAssignment(course, name)
     with closing(authoring_launcher(course.root, sandbox)) as launcher:
-        released = json.loads(Builder(course, name, launcher).release())["cells"]
+        released = json.loads(HandoutMaker(assignment, launcher).notebook())["cells"]
         suites = {
             id_: assignment.suite(id_, DEFAULT_VARIANT, False, launcher) for id_ in assignment.ids
         }

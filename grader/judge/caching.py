@@ -29,23 +29,23 @@ class CachingSuiteBuilder(SuiteBuilder):
         if list(draws) not in ([GRADED], [PRACTICE]):
             return super().suites(draws)
         name = ("suite", self.problem.id, self.variant, draws[0])
-        if not (stored := self.cache.get(name, self._basis)):
+        if not (stored := self.cache.get(name, self.basis)):
             (suite,) = super().suites(draws)
             if not (stored := self._encode(suite.checks)):
                 return [suite]
-            self.cache.put(name, self._basis, stored)
+            self.cache.put(name, self.basis, stored)
         return [self._suite(self._decode(stored), draws[0])]
 
     def mistakes(self, suite: Suite, rounds: int) -> list[Mistake]:
         name = ("mistakes", self.problem.id, self.variant, suite.seed, rounds)
-        if stored := self.cache.get(name, self._basis):
+        if stored := self.cache.get(name, self.basis):
             return msgspec.msgpack.decode(stored, type=list[Mistake])
         mistakes = super().mistakes(suite, rounds)
-        self.cache.put(name, self._basis, msgspec.msgpack.encode(mistakes))
+        self.cache.put(name, self.basis, msgspec.msgpack.encode(mistakes))
         return mistakes
 
     @cached_property
-    def _basis(self) -> bytes:
+    def basis(self) -> bytes:
         names = (each.name for each in fields(self) if each.name not in ("launcher", "cache"))
         return digest_of(*(getattr(self, name) for name in names))
 

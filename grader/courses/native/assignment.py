@@ -32,11 +32,12 @@ from grader.judge.practice import practice_suite
 from grader.judge.problem import BrokenProblem, ProblemFolder, read_files
 from grader.judge.score import score
 from grader.judge.suite import Suite
-from grader.limits import Limits
+from grader.limits import MB, Limits
 from grader.notebook import markers
 from grader.notebook.outline import Outline
 from grader.notebook.read import Cell, Unreadable, read_cells
 from grader.notebook.repair import repair
+from grader.notebook.source import cells_of
 from grader.notebook.write import notebook_bytes
 from grader.notes import Note
 from grader.notes.notebook import file_replaced, unreadable
@@ -45,9 +46,10 @@ from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import Session, SessionConfig
 
 if TYPE_CHECKING:
-    from grader.courses.native.build import Builder
+    from grader.courses.native.handout import HandoutMaker
 
 _KEPT_VARIANTS = 100
+_MOST_DATA_INSIDE = 2 * MB
 _MOST_FLAGS = 12
 _NOT_GRADED = ("prompt.md", "explore.py", "figure", "right/", "waivers.toml")
 
@@ -79,13 +81,29 @@ class NativeAssignment(Assignment):
         self.data = {n: c for p in self.problems.values() for n, c in p.under("data").items()}
         self.release_log = ReleaseLog(course.folder, name)
         self._suites: dict[tuple[object, ...], Suite] = {}
-        self._builder: Builder | None = None
+        self._handouts: HandoutMaker | None = None
 
     def handout(self, variant: str, launcher: Launcher) -> Handout:
-        from grader.courses.native.build import Builder
+        from grader.courses.native.handout import HandoutMaker
+        from grader.courses.native.release import require_releasable
 
-        self._builder = self._builder or Builder(self.course, self.name, launcher)
-        return Handout(f"{self.name}.ipynb", self._builder.release(variant))
+        if self._handouts is None:
+            require_releasable(self, launcher)
+            self._handouts = HandoutMaker(self, launcher)
+        content = self._handouts.notebook(variant)
+        self.release_log.record(self.release(variant))
+        return Handout(f"{self.name}.ipynb", content)
+
+    @cached_property
+    def data_archive_name(self) -> str:
+        """Large data would make a notebook that is slow to save, and too large to hand back."""
+        most = min(_MOST_DATA_INSIDE, self.limits.file_mb * MB / 4)
+        return f"{self.name}-data.zip" if sum(map(len, self.data.values())) > most else ""
+
+    def data_archive(self) -> bytes:
+        from grader.courses.native.handout import zipped
+
+        return zipped(self.data)
 
     def prepare(self, job: Job, launcher: Launcher) -> None:
         wanted = [id_ for id_ in job.parts if id_ in self.problems]
@@ -269,8 +287,8 @@ class NativeAssignment(Assignment):
 
     @property
     def boilerplate(self) -> list[str]:
-        given = [p.text(name) for p in self.problems.values() for name in ("stub.py", "given.py")]
-        return [self.course.prelude, *given]
+        given = (p.text(name) for p in self.problems.values() for name in ("stub.py", "given.py"))
+        return [self.course.prelude, *(cell for file in given for cell in cells_of(file))]
 
     def sources(self) -> dict[Path, bytes]:
         files = {Path(name): content for name, content in self.course.shared_files.items()}

@@ -19,7 +19,7 @@ from grader.settings import Rules
 
 if TYPE_CHECKING:  # Reading grades must not load the judge.
     from grader.courses.native.outline.folders import Folders
-    from grader.judge.building import SuiteBuilder
+    from grader.judge.caching import CachingSuiteBuilder
     from grader.judge.problem import ProblemFolder
     from grader.runtime.session.launch import SandboxOptions
     from grader.runtime.session.process import Launcher
@@ -157,7 +157,7 @@ class NativeCourse(protocol.Course):
 
     def suite_builder(
         self, problem: "ProblemFolder", launcher: "Launcher", variant: str
-    ) -> "SuiteBuilder":
+    ) -> "CachingSuiteBuilder":
         from grader.judge.caching import CachingSuiteBuilder
 
         self.require_seed()

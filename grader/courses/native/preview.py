@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader import files
-from grader.courses.native.build import draw_figure
 from grader.courses.native.course import NativeCourse
+from grader.courses.native.handout import figure
 from grader.courses.native.lesson import prompt
 from grader.courses.native.placement import task_in
 from grader.courses.native.validate import Validated, findings, remembered
@@ -44,13 +44,13 @@ class Preview:
     def write_page(self) -> Path:
         """The prompts, typeset and with their figures. The page reloads itself."""
 
-        def figure(problem: ProblemFolder, name: str) -> str:
-            return draw_figure(self.course, problem, name, self.launcher)
+        def drawn(problem: ProblemFolder, name: str) -> str:
+            return figure(self.course, problem, name, self.launcher)
 
         prompts = []
         for problem in self._problems():
             with suppress(BrokenProblem):  # Validation reports it.
-                prompts.append(render_markdown(task_in(prompt(problem, figure))))
+                prompts.append(render_markdown(task_in(prompt(problem, drawn))))
         page = self.course.root / "release" / "preview.html"
         style = (ENGINE / "reports" / "style.css").read_text(encoding="utf-8")
         files.write(page, _PAGE.format(style=style, body="".join(prompts)).encode())

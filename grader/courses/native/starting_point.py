@@ -84,6 +84,18 @@ class StartingPoint:
         )
 
 
+def _held_in(notebook: GivenCells, id_: str, today: Release, on_record: list[Release]) -> Release:
+    """Numbers and given code are found apart: a student may copy a correction into older work."""
+
+    def holding(part: Callable[[Release], str]) -> Release:
+        held = (r for r in [today, *on_record] if part(r) and not notebook.missing(part(r)))
+        return next(held, None) or next(iter(on_record), today)
+
+    numbers = holding(lambda release: release.numbers.get(id_, ""))
+    given = holding(lambda release: release.edition.given.get(id_, ""))
+    return Release(given.edition, numbers.owner, numbers.numbers, given.date or numbers.date)
+
+
 def _above(problem: ProblemFolder) -> list[str]:
     """Whose given cells the problem's solution runs below."""
     return [PRELUDE, problem.id]
@@ -115,9 +127,8 @@ class Releases:
         for id_ in today.edition.given:
             if not notebook.missing(today.given(id_)):
                 continue
-            others = [*filter(None, [named]), *self.log.of_variant(variant)]
-            held = (r for r in others if r.given(id_) and not notebook.missing(r.given(id_)))
-            release = next(held, None) or next(iter(others), today)
+            on_record = [*filter(None, [named]), *self.log.of_variant(variant)]
+            release = _held_in(notebook, id_, today, on_record)
             if release.given(id_) != today.given(id_):
                 start.older[id_] = release
             all_given = map(release.given, release.edition.given)
