@@ -29,22 +29,23 @@ def digest(parts: Iterable[bytes]) -> str:
 def of_difference(difference: Difference) -> bytes:
     """Only the elements that are off count, so rounding in the rest does not matter."""
     if difference.off is None:
-        return difference.path.encode() + of_value(difference.returned)
+        return difference.path.encode() + of_value(difference.returned, difference.ordered)
     returned, expected = difference.returned[difference.off], difference.expected[difference.off]
     sizes = np.nan_to_num(np.abs(expected.astype(complex)), posinf=0)
     rounded = _rounded(returned, sizes, is_single=was_single(difference.expected))
     return difference.path.encode() + difference.off.tobytes() + rounded
 
 
-def of_value(value: Any) -> bytes:
+def of_value(value: Any, ordered: bool = False) -> bytes:
     is_single = any(was_single(numbers.array) for _, numbers in arrays_in(value))
-    return Digester(largest(value), is_single).of(value)
+    return Digester(largest(value), is_single, ordered).of(value)
 
 
 class Digester:
     """Digests one value. The table's entries call it for their parts."""
 
-    def __init__(self, scale: float, is_single: bool) -> None:
+    def __init__(self, scale: float, is_single: bool, ordered: bool = False) -> None:
+        self.ordered = ordered
         self._scale = scale
         self._is_single = is_single
 
@@ -57,11 +58,15 @@ class Digester:
     def numbers(self, array: np.ndarray) -> bytes:
         return str(array.shape).encode() + _rounded(array, self._scale, self._is_single)
 
+    def alone(self, array: np.ndarray) -> bytes:
+        """Of numbers that share no scale with the rest of the value."""
+        return str(array.shape).encode() + _rounded(array, largest(array), self._is_single)
+
     def unordered(self, columns: list[np.ndarray]) -> bytes:
         """Of rows of numbers, whatever their order. Each column is on its own scale."""
         steps = [_rounded(column, largest(column), self._is_single) for column in columns]
         mixed = np.zeros(len(columns[0]), np.uint64)
-        for part in np.frombuffer(b"".join(steps), np.uint64).reshape(4 * len(columns), -1):
+        for part in np.frombuffer(b"".join(steps), np.uint64).reshape(4 * len(columns), len(mixed)):
             mixed = (mixed ^ mixed >> 29 ^ part) * _MIXER
         return digest([np.sort(mixed).tobytes()]).encode()
 

@@ -89,21 +89,29 @@ class Comparer:
         elif (off := self.off(array, expected, path)).any():
             yield Difference(path, array, expected.array, off)
 
-    def off(self, returned: np.ndarray, expected: Numbers, path: str) -> np.ndarray:
+    def with_tolerance(self, tolerance: Tolerance) -> "Comparer":
+        return Comparer(tolerance, self._whole)
+
+    def off(
+        self, returned: np.ndarray, expected: Numbers, path: str, allowed: np.ndarray | None = None
+    ) -> np.ndarray:
         """Which elements differ, of two arrays of one shape."""
         unequal = np.asarray(returned != expected.array)
         are_whole = returned.dtype.kind in "biu" and expected.array.dtype.kind in "biu"
         if not unequal.any() or (are_whole and not self.tolerance.is_loose):
             return unequal
-        is_single = precision_of(returned) > DOUBLE
-        allowed = self.allowed(expected, path, returned_single=is_single)
-        off = unequal & outside(returned, expected.array, allowed)
+        if allowed is None:
+            allowed = self.allowed_for(returned, expected, path)
+        off = unequal & _outside(returned, expected.array, allowed)
         if self.tolerance.figures and expected.array.dtype.kind in "iuf":
             # Whatever rounds to the same figures is right too.
             with np.errstate(all="ignore"):
                 unit = 2 * _half_a_last_figure(np.abs(expected.array), self.tolerance.figures)
-                off &= outside(returned, np.round(expected.array / unit) * unit, allowed)
+                off &= _outside(returned, np.round(expected.array / unit) * unit, allowed)
         return np.asarray(off)
+
+    def allowed_for(self, returned: np.ndarray, expected: Numbers, path: str) -> np.ndarray:
+        return self.allowed(expected, path, returned_single=precision_of(returned) > DOUBLE)
 
     def allowed(self, expected: Numbers, path: str, *, returned_single: bool) -> np.ndarray:
         """How far each element may be from the expected one."""
@@ -134,8 +142,8 @@ class Comparer:
         if tolerance.stated:
             noise = min(precision.noise, max(tolerance.rtol, NOISE))
             return precision._replace(rtol=tolerance.rtol, noise=noise)
-        if returned_single:
-            precision = max(precision, THROUGH_SINGLE)
+        if returned_single and precision < THROUGH_SINGLE:
+            precision = THROUGH_SINGLE._replace(epsilon=precision.epsilon)
         return precision._replace(rtol=max(precision.rtol, tolerance.rtol))
 
     def _noise(self, sizes: np.ndarray, precision: Precision, path: str) -> np.ndarray | float:
@@ -159,7 +167,7 @@ class Comparer:
         return max(largest(self._whole), self.tolerance.typical)
 
 
-def outside(returned: np.ndarray, expected: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+def _outside(returned: np.ndarray, expected: np.ndarray, allowed: np.ndarray) -> np.ndarray:
     wide = complex if "c" in (returned.dtype.kind, expected.dtype.kind) else float
     with np.errstate(all="ignore"):
         returned, expected = returned.astype(wide), expected.astype(wide)

@@ -21,7 +21,7 @@ def show(value: Any, digits: int | None = 6) -> str:
 
 def diagnose(difference: Difference, *, secret: bool = False) -> str:
     """One sentence on what is off, or "". With `secret`, it gives away no expected number."""
-    if difference.returned is None:
+    if difference.returned is None and not difference.name:
         advice = "" if secret else " Is a `return` missing?"
         return f"{difference.subject} is None.{advice}"
     if fault := difference.secret_fault if secret else difference.fault:
@@ -49,6 +49,8 @@ def contrast(
     remarks = [Message(sentence)] if sentence else []
     if difference.rows:
         return [*remarks, difference.rows]
+    if difference.name:  # A figure has no text to put side by side.
+        return [*remarks]
     if isinstance(returned, dict) and difference.path:  # Only the entry that is off.
         keys = [key for key in expected if difference.path.startswith(f"[{key!r}]")]
         returned, expected = ({key: side[key] for key in keys} for side in (returned, expected))

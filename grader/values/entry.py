@@ -45,9 +45,13 @@ class Difference:
     fault: str = ""
     secret_fault: str = ""  # The same, without giving the expected value away.
     rows: TableDiff | None = None
+    ordered: bool = False  # Whether the order of the rows is part of the mistake.
+    name: str = ""  # What a sentence calls the part, where its path would not do.
 
     @property
     def subject(self) -> str:
+        if self.name:
+            return self.name
         return f"Item {self.path}" if self.path else "The result"
 
 

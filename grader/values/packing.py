@@ -28,7 +28,7 @@ TREE_SHARE = 8  # A tree swells when it is decoded, so it gets this fraction of 
 _STAND_FOR_THEMSELVES = frozenset({float, int, bool, str, bytes, type(None)})
 _BAD_DATA = (
     *(ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RuntimeError),
-    *(ImportError, msgspec.DecodeError),
+    *(ImportError, OSError, msgspec.MsgspecError),
 )
 _LIBRARY_OBJECTS = 100_000  # Each takes about 20 microseconds to rebuild.
 _encode = msgspec.msgpack.Encoder().encode
@@ -180,9 +180,16 @@ class Unpacker:
         self._depth -= 1
         return value
 
+    def record(self, tree: Any) -> Any:
+        """A part that stays plain data, even in a live value."""
+        live, self.live = self.live, False
+        value = self.value(tree)
+        self.live = live
+        return value
+
     def array(self, code: str, *shape: int) -> ndarray:
         for length in shape:
-            if type(length) is not int or not 0 <= length <= MAX_ITEMS:
+            if type(length) is not int or not 0 <= length <= max(MAX_ITEMS, len(self._data)):
                 raise ValueError("a bad shape")
         if len(shape) > MAX_DEPTH or math.prod(filter(None, shape)) > MAX_ITEMS * 100:
             raise ValueError("a bad shape")

@@ -3,24 +3,45 @@
 from functools import lru_cache
 
 from grader.values.entry import ValueType
-from grader.values.types import containers, numeric, objects, symbolic, text
+from grader.values.types import (
+    containers,
+    figures,
+    numeric,
+    objects,
+    quantities,
+    records,
+    symbolic,
+    tables,
+    tensors,
+    text,
+    times,
+)
 
 # A class belongs to the first entry that claims it.
 TYPES: tuple[ValueType, ...] = (
     objects.Nothing(),
     numeric.Truths(),
     containers.Lists(),
+    records.NamedTuples(),
     containers.Tuples(),
     numeric.NumpyFloats(),
     text.Strings(),
     text.Bytes(),
     symbolic.Formulas(),
+    times.Missing(),
+    times.Times(),
+    times.Spans(),
     numeric.Integers(),
     numeric.Floats(),
     numeric.Fractions(),
     numeric.Decimals(),
     numeric.OtherNumbers(),
     numeric.Arrays(),
+    tables.Tables(),
+    tables.PandasArrays(),
+    tensors.Tensors(),
+    tensors.TorchNames(),
+    quantities.Quantities(),
     objects.Dtypes(),
     objects.Classes(),
     objects.Generators(),
@@ -28,6 +49,10 @@ TYPES: tuple[ValueType, ...] = (
     containers.Dicts(),
     containers.Iterators(),
     numeric.SparseMatrices(),
+    figures.Figures(),
+    records.Records(),
+    records.Deques(),
+    records.Paths(),
     objects.CopiedObjects(),
     objects.Objects(),
 )

@@ -157,7 +157,7 @@ class ValueCheck(Check, frozen=True, kw_only=True):
         elif self.form == "set" and array is not None and array.ndim == 1:
             members = set(array.tolist())
             value = members if len(members) == array.size else value
-        digest = behaviour.digest([behaviour.of_value(value)])
+        digest = behaviour.digest([behaviour.of_value(value, self.tolerance.ordered)])
         return Finding("failed", behaviour=digest, position=self._position(value))
 
     def _position(self, value: Any) -> float | None:
