@@ -18,7 +18,6 @@ from grader.feedback.model import (
 )
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
 from grader.gradebook.marks import WHOLE
-from grader.reports.pages import fragment
 from grader.results import Part, ProblemResult, Result
 
 
@@ -99,8 +98,12 @@ def practice_feedback(result: Result, parts: Iterable[Part]) -> PracticeFeedback
 
 
 def problem_fragment(problem: ProblemFeedback) -> Markup:
+    from grader.reports.pages import fragment  # Scores alone do not need the typesetter.
+
     return fragment("problem.html", problem=problem)
 
 
 def feedback_fragment(feedback: GradeFeedback) -> Markup:
+    from grader.reports.pages import fragment
+
     return fragment("feedback.html", feedback=feedback)

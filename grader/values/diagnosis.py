@@ -69,7 +69,8 @@ def _pattern(subject: str, returned: np.ndarray, expected: np.ndarray) -> str:
     if matches(-returned):
         return f"{subject} has the wrong sign."
     # Any one number is a multiple of any other, so a pattern needs two sizes to show.
-    if np.unique(np.abs(expected[expected != 0])).size < 2:
+    sizes = np.abs(expected[expected != 0])
+    if not sizes.size or sizes.min() == sizes.max():
         return ""
     peak = np.abs(expected).argmax()
     factor = returned.flat[peak] / expected.flat[peak]
