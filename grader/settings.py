@@ -17,13 +17,16 @@ from grader.limits import Limits
 Share = Annotated[float, Meta(ge=0, le=1)]
 NotNegative = Annotated[float, Meta(ge=0, le=10**6)]
 
+# It stands in where course.toml names no time zone. Times are shown as UTC, but cost no points.
+_UNZONED = dt.timezone(dt.timedelta(0), "UTC, since no timezone is set")
+
 
 class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     """One `[assignments.NAME]` table."""
 
     title: str = ""
     problems: tuple[str, ...] = ()  # IDs or prefixes; by default, the assignment's name.
-    timezone: str = "UTC"  # By default, the course's.
+    timezone: str = ""  # By default, the course's.
     due: dt.datetime | None = None
     grace_minutes: NotNegative = 0
     late_penalty_per_day: Share = 0  # Of the score, for each day begun.
@@ -34,6 +37,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     dropped: tuple[str, ...] = ()
     attempt: Literal["last", "first"] = "last"
     max_attempts: Annotated[int, Meta(gt=0)] = 50  # On the site.
+    groups: bool = False  # One submission counts for all of a group in the roster.
     variants: bool = False  # Each student was handed their own numbers.
 
     def weight(self, problem: str) -> float:
@@ -41,7 +45,14 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def zone(self) -> dt.tzinfo:
-        return _zone(self.timezone)
+        return zone_named(self.timezone)
+
+    @property
+    def lms_zone(self) -> dt.tzinfo:
+        """That of the times in a download. A due date's own offset says more than a bare UTC."""
+        if self.timezone in ("", "UTC") and self.due and self.due.utcoffset():
+            return self.due.tzinfo or self.zone
+        return self.zone
 
 
 class TermRules(Struct, frozen=True, forbid_unknown_fields=True):
@@ -55,7 +66,7 @@ class TermRules(Struct, frozen=True, forbid_unknown_fields=True):
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = ""
     seed: str = ""
-    timezone: str = "UTC"
+    timezone: str = ""
     roster: str = ""
     student_files: tuple[str, ...] = ()  # Patterns of shipped files whose student's copy counts.
     libraries: tuple[str, ...] = ()
@@ -65,7 +76,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def zone(self) -> dt.tzinfo:
-        return _zone(self.timezone)
+        return zone_named(self.timezone)
 
     def rules(self, assignment: str) -> Rules:
         return self.assignments.get(assignment, Rules(timezone=self.timezone))
@@ -82,7 +93,7 @@ def load_settings(path: Path) -> Settings:
         _check_table(table.get("term", {}), TermRules, "under [term]")
         _check_table(table | {"assignments": {}}, Settings, "at the top")
         course = msgspec.convert(table | {"assignments": {}}, Settings)
-        _zone(course.timezone)
+        zone_named(course.timezone)
         for name, rules in table.get("assignments", {}).items():
             _complete(name, rules, course.timezone)
             _check_table(rules, Rules, f'under [assignments."{name}"]')
@@ -134,7 +145,13 @@ def moment(value: object, zone: dt.tzinfo) -> dt.datetime:
     return value if value.tzinfo else value.replace(tzinfo=zone)
 
 
-def _zone(name: object) -> dt.tzinfo:
+def is_unzoned(time: dt.datetime) -> bool:
+    return time.tzinfo is _UNZONED
+
+
+def zone_named(name: object) -> dt.tzinfo:
+    if name == "":
+        return _UNZONED
     try:
         return dt.UTC if name == "UTC" else zoneinfo.ZoneInfo(str(name))
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
@@ -154,7 +171,7 @@ def _complete(name: str, rules: dict[str, object], timezone: str) -> None:
     for key, value in rules.items():
         if isinstance(value, dict) and key not in Rules.__struct_fields__:
             raise ValueError(f'a name with a dot needs quotes: [assignments."{name}.{key}"]')
-    zone = _zone(rules.setdefault("timezone", timezone))
+    zone = zone_named(rules.setdefault("timezone", timezone))
     if "due" in rules:
         rules["due"] = moment(rules["due"], zone)
     if isinstance(weights := rules.get("weights"), dict):

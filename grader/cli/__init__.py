@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from grader import __version__
-from grader.cli import authoring, gradescope, grading, nbgrader, records, reports, site
+from grader.cli import authoring, gradescope, grading, nbgrader, people, records, reports, site
 from grader.errors import GraderError, WrongCall
 
 # For the help. A command that is in no list comes last.
@@ -18,7 +18,7 @@ _TASKS = {
     "Write problems": "init new import validate preview check adopt",
     "Hand them out": "build release",
     "Grade": "grade show mark",
-    "Keep the records": "attempts settle forget log",
+    "Keep the records": "roster settle regroup attempts forget rename log",
     "Give the grades back": "export report",
     "Run the site": "serve links revoke",
     "Work elsewhere": "gradescope export-nbgrader doctor",
@@ -65,6 +65,7 @@ for module in (
     authoring,
     grading,
     records,
+    people,
     site,
     reports,
     gradescope,

@@ -7,6 +7,8 @@ import click
 from grader.cli import options
 from grader.cli.container import container_option
 
+_LAYOUTS = ("Canvas", "Moodle", "Blackboard", "Brightspace", "plain", "student")
+
 
 @click.command()
 @click.argument("assignment")
@@ -14,6 +16,11 @@ from grader.cli.container import container_option
 @click.option("--json", "json_file", type=options.OUTPUT, help="Write this run's results here.")
 @click.option("--csv", "csv_file", type=options.OUTPUT, help="Write this run's scores here.")
 @click.option("--roster", type=options.EXISTING_FILE, help="A class list, as CSV or XLSX.")
+@click.option(
+    "--layout",
+    type=click.Choice(_LAYOUTS, case_sensitive=False),
+    help="How the files are named. [default: by the look of the whole download]",
+)
 @options.jobs
 @click.option(
     "--time-limit",
@@ -32,6 +39,7 @@ def grade(
     json_file: Path | None,
     csv_file: Path | None,
     roster: Path | None,
+    layout: str | None,
     jobs: int | None,
     time_limit: float | None,
     fresh: bool,
@@ -49,6 +57,8 @@ def grade(
     how = Options(
         paths=paths,
         roster=roster,
+        layout=layout,
+        who=options.user(),
         jobs=jobs,
         time_limit=time_limit,
         fresh=fresh,
@@ -63,7 +73,7 @@ def grade(
     if no_sandbox:
         click.echo("Student code is running unconfined, with all of your rights.", err=True)
     with summary.progress_bar() as progress:
-        outcome = run(course, assignment, book, how, progress, lambda t: click.echo(t, err=True))
+        outcome = run(course, assignment, book, how, progress, options.tell)
     grades = outcome.grades
     notices = scores.keep_current(grades, with_json=not json_file)
     outputs = scores.outputs_of(book, roster, *paths)

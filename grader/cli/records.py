@@ -94,6 +94,7 @@ def show(assignment: str, student: str, runs: bool, gradebook: Path | None) -> N
 @click.argument("score", type=float, required=False)
 @click.option("--check", default="", help="Mark this one check, such as a written answer.")
 @click.option("--comment", "-m", help="The student reads this.")
+@click.option("--apart", is_flag=True, help="Mark this member alone, and not their group.")
 @click.option("--clear", is_flag=True, help="Drop the earlier score and comment.")
 @options.gradebook
 def mark(
@@ -103,11 +104,11 @@ def mark(
     score: float | None,
     check: str,
     comment: str | None,
+    apart: bool,
     clear: bool,
     gradebook: Path | None,
 ) -> None:
     """Give a score or a comment by hand. Whichever you leave out stays as it was."""
-    from grader.feedback.text import printable
     from grader.gradebook.marks import Place, marks_of, set_mark
     from grader.grading.records import find_grade
     from grader.results import points
@@ -117,14 +118,18 @@ def mark(
     grades = options.open_grades(assignment, gradebook)
     student = find_grade(grades, student).student
     with grades.book.writing():
-        if not clear and (old := marks_of(grades.book, assignment, student).get((problem, check))):
+        if old := marks_of(grades.book, assignment, student).get((problem, check)):
+            apart = apart or old.apart
+        if old and not clear:
             score = old.score if score is None else score
             comment = old.comment if comment is None else comment
         place = Place(assignment, student, problem, check)
-        set_mark(grades.book, place, score, comment or "", options.user())
+        set_mark(grades.book, place, score, comment or "", options.user(), apart=apart)
     grades = options.open_grades(assignment, gradebook)  # nbgrader's gradebook gets the mark too.
     total = f"{points(grades.of(student).score)} of {points(grades.max_score)}"
-    click.echo(printable(f"{student} now has {total}"))
+    options.tell(f"{student} now has {total}")
+    if (group := grades.of(student).group) and not apart:
+        options.tell(f"The mark is for all of {group}. With --apart, it is for one member.")
 
 
 @click.command()
@@ -133,21 +138,22 @@ def mark(
 @options.gradebook
 def forget(assignment: str, student: str, gradebook: Path | None) -> None:
     """Take a submission, such as a trial run, off the grade list."""
+    from grader.gradebook import attempts
     from grader.grading.records import find_grade
 
     grades = options.open_grades(assignment, gradebook)
     student = find_grade(grades, student).student
-    if not grades.book.forget(assignment, student, options.user()):
-        raise click.UsageError(f"{student} has no submission for {assignment}.")
+    attempts.forget(grades.book, assignment, student, options.user())
     click.echo(f"{student} is no longer graded for {assignment}. The submission stays stored.")
 
 
 @click.command()
-@click.argument("assignment")
+@click.argument("assignment", required=False)
 @options.gradebook
-def log(assignment: str, gradebook: Path | None) -> None:
-    """List who changed what by hand, and the scores that regrades moved."""
-    from grader.feedback.text import printable
-
-    for change in options.open_grades(assignment, gradebook).book.history(assignment):
-        click.echo(printable("  ".join(change)))
+def log(assignment: str | None, gradebook: Path | None) -> None:
+    """List who changed an assignment's attempts and scores, or else the roster and the links."""
+    if assignment:
+        book = options.open_grades(assignment, gradebook).book
+    else:
+        book = options.open_book(options.course_root(), gradebook)
+    options.tell(*("  ".join(change) for change in book.history(assignment or "")))

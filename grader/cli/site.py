@@ -117,7 +117,7 @@ def links(
     holds_links = functools.partial(ends_with_columns, access.HEADER)
     outputs = outputs_of(book, roster)
     with book.writing():  # If the file cannot be written, the old links stay.
-        rows = access.make_links(book, users, url)
+        rows = access.make_links(book, users, url, options.user())
         if output:
             with outputs.guarding(output, holds_links):
                 write_table(output, access.HEADER, rows)
@@ -149,7 +149,7 @@ def revoke(
         raise click.UsageError("Name a student, a --marker, an --assistant or an --instructor.")
     book = options.open_book(options.course_root(), gradebook)
     for user in users:
-        access.revoke(book, user)
+        access.revoke(book, user, options.user())
         click.echo(f"The link of {user.id} no longer works, and they are signed out.")
 
 
@@ -159,7 +159,9 @@ def _enrol(book: "Gradebook", root: Path, roster: Path | None) -> None:
 
     settings = open_course(root).settings
     if roster:
-        people.replace_roster(book, settings, roster)
+        change = people.replace_roster(book, settings, roster, options.user())
+        if ending := change.links_ending:
+            click.echo(f"Links ended, of students not in {roster}: {len(ending)}.", err=True)
     people.follow_roster(book, root, settings)
 
 

@@ -7,18 +7,23 @@ course that keeps no records of its own.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from grader.gradebook import renaming
 from grader.gradebook.book import Gradebook, Submission
 from grader.gradebook.grades import Grades
+from grader.gradebook.intake import Answers
 from grader.limits import MB, Limits
 from grader.lms.choice import Chooser
-from grader.lms.collect import Received, collect
+from grader.lms.collect import Reader, Received, collect
+from grader.lms.labels import Hints
 from grader.results import Job, Part, Result
 from grader.settings import Rules, load_settings
 
 if TYPE_CHECKING:
+    from grader.courses.answers import AnswerFinder
     from grader.runtime.session.launch import SandboxOptions
     from grader.runtime.session.process import Launcher
 
@@ -159,23 +164,26 @@ class Assignment(ABC):
         """Whether work is lying in the course, for `collect` to take when no path is named."""
         return self.inbox.exists()
 
-    def collect(self, paths: Sequence[Path]) -> Iterator[Received]:
-        rules = self.course.rules(self.name)
-        return collect(
-            paths or [self.inbox],
-            assignment=self.name,
-            attempt=rules.attempt,
-            zone=rules.zone,
-            max_bytes=self.chooser.max_bytes,
-            markers=self.markers,
-        )
+    def collect(self, paths: Sequence[Path], hints: Hints) -> Iterator[Received]:
+        reader = Reader(self.chooser, self.rules.zone)
+        return collect(paths or [self.inbox], self.name, reader, hints)
+
+    def find_answers(self, received: Received) -> Answers:
+        """Work with no answers is refused on the site, and never replaces work that has some."""
+        return self._answer_finder(received)
+
+    @cached_property
+    def _answer_finder(self) -> "AnswerFinder":
+        from grader.courses.answers import AnswerFinder
+
+        return AnswerFinder(self.markers, self.boilerplate, self.parts, self.limits)
 
     def describe(self, book: Gradebook, tell: Callable[[str], None] = lambda _: None) -> None:
         """Records what the assignment consists of now. Call it before grading.
 
         `tell` hears of anything in the course's own settings that had to be left out.
         """
-        book.describe(self.name, self.title, self.parts)
+        renaming.describe(book, self.name, self.title, self.parts)
 
     @abstractmethod
     def prepare(self, job: Job, launcher: "Launcher") -> None:

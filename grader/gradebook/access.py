@@ -7,7 +7,7 @@ from grader.errors import WrongCall
 from grader.gradebook import links
 from grader.gradebook.book import Gradebook
 from grader.gradebook.links import User
-from grader.lms.roster import Person
+from grader.lms.people import Person
 
 HEADER = ("role", "id", "name", "email", "link")
 
@@ -18,12 +18,15 @@ def without_links(book: Gradebook) -> list[User]:
     return [student for student in students if student not in held]
 
 
-def make_links(book: Gradebook, users: Sequence[User], address: str) -> list[list[str]]:
+def make_links(book: Gradebook, users: Sequence[User], address: str, who: str) -> list[list[str]]:
     """Rows under HEADER. Whoever held an earlier link of these people is signed out."""
     with book.writing():
         people = {user: _person(book, user) for user in users}
+        held = set(links.holders(book))
         for user in people:
             links.revoke(book, user)
+            verb = "replaced" if user in held else "made"
+            book.log(who, "", user.id, f"{verb} the link of this {user.role}")
         tokens = links.issue(book, people)
     return [
         [user.role, user.id, person.name, person.email, link(address, tokens[user])]
@@ -31,10 +34,12 @@ def make_links(book: Gradebook, users: Sequence[User], address: str) -> list[lis
     ]
 
 
-def revoke(book: Gradebook, user: User) -> None:
+def revoke(book: Gradebook, user: User, who: str) -> None:
     if user not in links.holders(book):
         raise WrongCall(f"No {user.role} called {user.id} has a link.")
-    links.revoke(book, user)
+    with book.writing():
+        links.revoke(book, user)
+        book.log(who, "", user.id, f"ended the link of this {user.role}")
 
 
 def link(address: str, token: str) -> str:

@@ -2,43 +2,79 @@
 
 import datetime as dt
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Literal, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from grader.gradebook import database, stored
-from grader.lms.collect import Received
-from grader.lms.roster import Person
+from grader.gradebook import database, stored, summaries
+from grader.gradebook.summaries import Summary
+from grader.lms.people import Person
 from grader.notes import Note
 from grader.results import Job, Part, ProblemResult, Result
 
-SITE = "the site"  # The origin of what a student has uploaded there.
 State = TypeVar("State")
 
 
 class Submission(Struct, frozen=True, omit_defaults=True):
-    student: str
+    """One attempt."""
+
     filename: str
     content: str  # The digest of a blob, as are the values of `files`.
     received_at: dt.datetime
+    source: str
     files: dict[str, str] = {}
+    left_out: tuple[str, ...] = ()
+    has_answers: bool = False
     name: str = ""
+    origin: str = ""  # Its name in the download, or else its path.
     submitted_at: dt.datetime | None = None
+    repeated_at: dt.datetime | None = None  # When the same bytes were last handed in.
+    order: int = 0
     late: bool = False
+    # Where feedback goes back to. A mended file has those of the attempt that it replaces.
     lms: str | None = None
-    origin: str = ""
+    name_in_lms: str = ""
+    by_hand: bool = False  # Staff gave it as a plain file, which has no time of its own.
+    chosen_at: dt.datetime | None = None
     flags: tuple[Note, ...] = ()
     error: Note | None = None
+    # These are read from columns of their own.
     id: int = 0
+    sender: int = 0
+    student: str = ""
+    removed: Literal["", "until collected", "for good"] = ""
+
+    @property
+    def chosen(self) -> bool:
+        return self.chosen_at is not None
 
     def time_in(self, zone: dt.tzinfo) -> dt.datetime | None:
         """An LMS's download gives no zone, so its times follow the course's when that changes."""
         time = self.submitted_at
-        return time.replace(tzinfo=zone) if time and self.lms else time
+        return time.replace(tzinfo=zone) if time and not time.tzinfo else time
+
+
+class Counted(Struct, frozen=True):
+    """A row of an assignment's grades."""
+
+    student: str
+    person: str | None
+    group: str
+    submission: Submission
+    flags: tuple[Note, ...]  # About whose it is, and about the other attempts.
+
+
+_COLUMNS = "submissions.id, submissions.sender, removed, details"
+_ROWS = (
+    f'SELECT counted.student, person, "group", flags, {_COLUMNS} FROM counted '
+    "JOIN submissions ON id = submission WHERE counted.assignment = ?"
+)
 
 
 class Provenance(Struct, frozen=True):
@@ -60,15 +96,20 @@ def now() -> dt.datetime:
 class Gradebook:
     """One thread's connection. Any number of them, in any processes, may be open at once."""
 
-    def __init__(self, path: Path, *, durable: bool = False) -> None:
+    def __init__(
+        self, path: Path, *, durable: bool = False, sql: sqlite3.Connection | None = None
+    ) -> None:
         self.path = path
-        self.sql = database.connect(path, durable=durable)
+        self.read_only = database.is_read_only(path)
+        self.sql = sql or database.connect(path, durable=durable)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.close()
+        if isinstance(error, sqlite3.DatabaseError):  # Damage may show only when a row is read.
+            raise database.unusable(self.path, error) from None
 
     def close(self) -> None:
         self.sql.close()
@@ -83,7 +124,7 @@ class Gradebook:
         self.sql.execute("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)", row)
 
     def history(self, assignment: str) -> list[tuple[str, str, str, str]]:
-        """When, who, which student and what, for each change by hand or by a regrade."""
+        """When, who, which student and what, for each change. "" gives the roster's and links'."""
         query = "SELECT at, who, student, what FROM log WHERE assignment = ? ORDER BY id"
         return self.sql.execute(query, [assignment]).fetchall()
 
@@ -104,24 +145,19 @@ class Gradebook:
             row = (assignment, student, stored.encode(state))
             self.sql.execute("INSERT OR REPLACE INTO course_state VALUES (?, ?, ?)", row)
 
-    def describe(self, assignment: str, title: str, parts: Sequence[Part]) -> None:
-        with self.writing():
-            self.sql.execute(
-                "INSERT INTO assignments (name, title, parts) VALUES (?, ?, ?) ON CONFLICT DO "
-                "UPDATE SET title = excluded.title, parts = excluded.parts",
-                (assignment, title, stored.encode(parts)),
-            )
+    def assignments(self) -> list[str]:
+        return [name for (name,) in self.sql.execute("SELECT name FROM assignments ORDER BY 1")]
 
     def described(self, assignment: str) -> tuple[str, list[Part]] | None:
         query = "SELECT title, parts FROM assignments WHERE name = ?"
         row = self.sql.execute(query, [assignment]).fetchone()
         return row and (row[0], stored.decode(row[1], list[Part]))
 
-    def enrol(self, people: Iterable[Person]) -> None:
-        with self.writing():
-            self.sql.execute("DELETE FROM people")
-            rows = ((person.id, stored.encode(person)) for person in people)
-            self.sql.executemany("INSERT OR REPLACE INTO people VALUES (?, ?)", rows)
+    def has_roster(self) -> bool:
+        return self.sql.execute("SELECT 1 FROM people").fetchone() is not None
+
+    def person_ids(self) -> list[str]:
+        return [id_ for (id_,) in self.sql.execute("SELECT id FROM people")]
 
     def people(self) -> list[Person]:
         rows = self.sql.execute("SELECT details FROM people ORDER BY id")
@@ -131,68 +167,49 @@ class Gradebook:
         row = self.sql.execute("SELECT details FROM people WHERE id = ?", [id_]).fetchone()
         return stored.decode(row[0], Person) if row else None
 
-    def receive(self, assignment: str, received: Received, *, first_counts: bool = False) -> int:
-        """Keeps the submission, and makes it the one that counts unless a dated one outranks it."""
-        with self.writing():
-            files = {name: self.keep(content) for name, content in sorted(received.files.items())}
-            new = Submission(
-                student=received.student,
-                filename=received.filename,
-                content=self.keep(received.content),
-                received_at=now(),
-                files=files,
-                name=received.name,
-                submitted_at=received.submitted_at,
-                late=received.late,
-                lms=received.lms,
-                origin=received.origin,
-                flags=received.flags,
-                error=received.error,
-            )
-            same = (
-                new.filename,
-                new.content,
-                files,
-                new.time_in(dt.UTC),
-                new.lms and new.origin,  # Feedback goes back under this name.
-                new.late,
-                new.flags,
-                new.error,
-            )
-            key = (assignment, new.student, _digest(as_json(same).encode()))
-            self.sql.execute(
-                "INSERT OR IGNORE INTO submissions VALUES (NULL, ?, ?, ?, ?)",
-                (*key, stored.encode(new)),
-            )
-            query = "SELECT id FROM submissions WHERE (assignment, student, identity) = (?, ?, ?)"
-            id_: int = self.sql.execute(query, key).fetchone()[0]
-            old = self.counted(assignment, new.student)
-            if old is None or not _outranks(old, new, first_counts):
-                self.sql.execute("INSERT OR REPLACE INTO counted VALUES (?, ?, ?)", (*key[:2], id_))
-            return id_
+    def absent(self, assignment: str) -> list[Person]:
+        query = (
+            "SELECT details FROM people WHERE id NOT IN "
+            "(SELECT person FROM counted WHERE assignment = ? AND person NOT NULL) ORDER BY id"
+        )
+        return [stored.decode(text, Person) for (text,) in self.sql.execute(query, [assignment])]
 
-    def forget(self, assignment: str, student: str, who: str) -> bool:
-        """Takes a student off the grade list. What they handed in stays stored."""
-        with self.writing():
-            query = "DELETE FROM counted WHERE assignment = ? AND student = ?"
-            if found := self.sql.execute(query, (assignment, student)).rowcount > 0:
-                self.log(who, assignment, student, "took the submission off the grade list")
-            return found
+    def members(self, submission: int) -> tuple[Person, ...]:
+        """Those on the roster for whom it counts."""
+        query = "SELECT details FROM counted JOIN people ON id = person WHERE submission = ?"
+        rows = self.sql.execute(f"{query} ORDER BY id", [submission])
+        return tuple(stored.decode(details, Person) for (details,) in rows)
+
+    def counts_for(self, submission: int) -> list[str]:
+        """The students for whom it counts: none, one, or a group's members."""
+        query = "SELECT student FROM counted WHERE submission = ? ORDER BY student"
+        return [student for (student,) in self.sql.execute(query, [submission])]
+
+    def student_of(self, assignment: str, person: str) -> str:
+        """The id of this person's row. If they have none, it is the id of no row."""
+        query = "SELECT student FROM credits WHERE assignment = ? AND person = ?"
+        row = self.sql.execute(query, (assignment, person)).fetchone()
+        return str(row[0]) if row else person
 
     def students(self, assignment: str) -> list[str]:
         query = "SELECT student FROM counted WHERE assignment = ? ORDER BY student"
         return [student for (student,) in self.sql.execute(query, [assignment])]
 
-    def counted(self, assignment: str, student: str) -> Submission | None:
-        query = "SELECT submission FROM counted WHERE assignment = ? AND student = ?"
+    def rows(self, assignment: str) -> list[Counted]:
+        return list(map(_counted, self.sql.execute(f"{_ROWS} ORDER BY 1", [assignment])))
+
+    def row(self, assignment: str, student: str) -> Counted | None:
+        query = f"{_ROWS} AND counted.student = ?"
         row = self.sql.execute(query, (assignment, student)).fetchone()
-        return self.submission(row[0]) if row else None
+        return _counted(row) if row else None
+
+    def counted(self, assignment: str, student: str) -> Submission | None:
+        row = self.row(assignment, student)
+        return row.submission if row else None
 
     def submission(self, id_: int) -> Submission:
-        (details,) = self.sql.execute(
-            "SELECT details FROM submissions WHERE id = ?", [id_]
-        ).fetchone()
-        return msgspec.structs.replace(stored.decode(details, Submission), id=id_)
+        query = f"SELECT student, {_COLUMNS} FROM submissions WHERE id = ?"
+        return _submission(*self.sql.execute(query, [id_]).fetchone())
 
     def submission_to(self, assignment: str, id_: int) -> Submission | None:
         query = "SELECT id FROM submissions WHERE assignment = ? AND id = ?"
@@ -200,21 +217,18 @@ class Gradebook:
         return self.submission(row[0]) if row else None
 
     def attempts(self, assignment: str, student: str) -> list[Submission]:
-        query = "SELECT id FROM submissions WHERE assignment = ? AND student = ? ORDER BY id"
-        rows = self.sql.execute(query, (assignment, student)).fetchall()
-        return [self.submission(id_) for (id_,) in rows]
-
-    def undated_rival(self, assignment: str, upload: Submission) -> str | None:
-        """The LMS that has since given other work of this student's, with no time to compare."""
-        query = (
-            "SELECT json_extract(details, '$.value.lms') AS lms FROM submissions "
-            "WHERE assignment = ? AND student = ? AND id > ? AND lms IS NOT NULL "
-            "AND json_extract(details, '$.value.submitted_at') IS NULL "
-            "AND json_extract(details, '$.value.content') != ?"
+        """With those of the student's group, and those that were removed."""
+        rows = self.sql.execute(
+            f"SELECT {_COLUMNS} FROM credits JOIN submissions USING (assignment, sender) "
+            "WHERE assignment = ? AND credits.student = ? ORDER BY id",
+            (assignment, student),
         )
-        key = (assignment, upload.student, upload.id, upload.content)
-        row = self.sql.execute(query, key).fetchone()
-        return str(row[0]) if row else None
+        return [_submission(student, *row) for row in rows]
+
+    def rewrite(self, submission: Submission) -> None:
+        details = stored.encode(replace(submission, id=0, sender=0, student="", removed=""))
+        query = "UPDATE submissions SET removed = ?, details = ? WHERE id = ?"
+        self.sql.execute(query, (submission.removed, details, submission.id))
 
     def blob(self, digest: str) -> bytes:
         query = "SELECT content FROM blobs WHERE digest = ?"
@@ -246,6 +260,17 @@ class Gradebook:
                     for part, found in result.problems.items()
                 ),
             )
+
+            if not practice:
+                summaries.update(self.sql, submission, result)
+
+    def summaries(self, assignment: str) -> dict[int, Summary]:
+        query = (
+            "SELECT submission, scores FROM counted JOIN summaries USING (submission) "
+            "WHERE assignment = ?"
+        )
+        rows = self.sql.execute(query, [assignment])
+        return {submission: stored.decode(scores, Summary) for submission, scores in rows}
 
     def bases(self, submission: int, practice: bool = False) -> dict[str, str]:
         """What the stored result of each part rests on."""
@@ -289,7 +314,7 @@ class Gradebook:
         return dict(self.sql.execute(query, (submission, practice)))
 
     def keep(self, content: bytes) -> str:
-        digest = _digest(content)
+        digest = digest_of(content)
         if not self.sql.execute("SELECT 1 FROM blobs WHERE digest = ?", [digest]).fetchone():
             self.sql.execute("INSERT INTO blobs VALUES (?, ?)", (digest, content))
         return digest
@@ -299,15 +324,16 @@ def _worth_retrying(result: ProblemResult) -> bool:
     return bool(result.fault) or (result.held is not None and result.held.fault == "grader")
 
 
-def _digest(content: bytes) -> str:
+def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _outranks(old: Submission, new: Submission, first_counts: bool) -> bool:
-    # It has a receipt, and the same download is collected again at any regrade.
-    if old.origin == SITE and new.lms and (new.error or not new.submitted_at):
-        return True
-    if old.error or not old.submitted_at or not new.submitted_at:
-        return False
-    earlier = old.time_in(new.submitted_at.tzinfo or dt.UTC) or old.submitted_at
-    return earlier < new.submitted_at if first_counts else earlier > new.submitted_at
+def _submission(student: str, id_: int, sender: int, removed: str, details: str) -> Submission:
+    found = stored.decode(details, Submission)
+    return replace(found, id=id_, sender=sender, student=student, removed=removed)
+
+
+def _counted(row: tuple[str, str | None, str, str, int, int, str, str]) -> Counted:
+    student, person, group, flags = row[:4]
+    submission = _submission(student, *row[4:])
+    return Counted(student, person, group, submission, stored.decode(flags, tuple[Note, ...]))

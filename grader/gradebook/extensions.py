@@ -3,7 +3,7 @@
 from grader.errors import GraderError
 from grader.gradebook import marks
 from grader.gradebook.grades import Grades
-from grader.lms.roster import Person
+from grader.lms.people import Person
 from grader.settings import moment
 
 

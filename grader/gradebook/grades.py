@@ -1,35 +1,33 @@
 """Makes grades from results, marks and the course's rules, each time that they are read."""
 
 import datetime as dt
-import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.errors import GraderError, WrongCall
-from grader.gradebook.book import SITE, Gradebook, Submission, now
-from grader.gradebook.marks import WHOLE, Mark, extensions, marks_of
-from grader.lms.roster import Person, RosterIndex, id_key
+from grader.gradebook.book import Counted, Gradebook, Submission, now
+from grader.gradebook.lateness import Lateness, has_surely_passed, lateness
+from grader.gradebook.marks import WHOLE, Mark, all_marks, extensions, marks_of
+from grader.gradebook.problem_grades import ProblemGrade as ProblemGrade
+from grader.gradebook.problem_grades import (
+    is_out_of_other_points,
+    problem_flags,
+    problem_grade,
+    with_marks,
+)
+from grader.gradebook.summaries import Summary
+from grader.lms.people import Person, id_key
 from grader.notes import Note
 from grader.notes import grades as notes
 from grader.notes.notebook import wrong_variant
-from grader.results import Job, Part, ProblemResult, Result, Status
+from grader.results import Job, Part, Result, Status
 from grader.settings import Rules
 
-
-class ProblemGrade(Struct, frozen=True):
-    part: Part
-    result: ProblemResult | None
-    status: Status
-    score: float | None  # Before its weight.
-    weight: float  # 0 if the problem is dropped.
-    marks: dict[str, Mark]  # By check, or WHOLE.
-
-    @property
-    def comments(self) -> list[str]:
-        return [mark.comment for mark in self.marks.values() if mark.comment]
+MarksByProblem = Mapping[str, Mapping[str, Mark]]
 
 
 class Grade(Struct, frozen=True):
@@ -43,11 +41,25 @@ class Grade(Struct, frozen=True):
     late_penalty: float = 0.0
     error: Note | None = None
     flags: tuple[Note, ...] = ()
+    person: Person | None = None
+    group: str = ""  # If the submission is a group's.
+    members: tuple[Person, ...] = ()  # All whom it counts for, in that case.
 
     @property
     def to_review(self) -> list[str]:
         waiting = self.problems.items()
         return [id_ for id_, each in waiting if each.status == "needs-review" and each.weight]
+
+
+class Total(Struct, frozen=True):
+    """As much of a grade as a table of the whole term needs."""
+
+    student: str
+    person: Person | None
+    name: str
+    score: float | None
+    to_review: bool = False
+    handed_in: bool = True
 
 
 class Grades:
@@ -63,149 +75,209 @@ class Grades:
         check_rules(assignment, rules, self.parts)
         self._weights = {part.id: rules.weight(part.id) for part in self.parts}
         self.max_score = round(sum(p.max_score * self._weights[p.id] for p in self.parts), 9)
-        self._extensions = _by_id(rules.extensions) | _by_id(extensions(book, assignment))
+        granted = extensions(book, assignment, rules.zone)
+        self._extensions = _by_id(rules.extensions) | _by_id(granted)
         self._handed_in = _by_id(rules.handed_in)
 
-    @cached_property
-    def _people(self) -> list[Person]:
-        return self.book.people()
+    def __iter__(self) -> Iterator[Grade]:
+        yield from map(self.of, self.book.students(self.assignment))
+        yield from self.absent()
 
-    @cached_property
-    def _roster(self) -> RosterIndex:
-        return RosterIndex(self._people)
+    def per_submission(self) -> Iterator[Grade]:
+        """A group comes once, as a member who has not been marked apart if there is one."""
+        sharing: dict[int, list[str]] = defaultdict(list)
+        for row in self.book.rows(self.assignment):
+            sharing[row.submission.id].append(row.student)
+        for students in sharing.values():
+            yield min(map(self.of, students), key=_is_marked_apart)
+
+    def absent(self) -> list[Grade]:
+        return [self._absent(person) for person in self.book.absent(self.assignment)]
+
+    def of(self, student: str) -> Grade:
+        if (row := self.book.row(self.assignment, student)) is None:
+            return self._absent(self.book.person(student) or Person(student))
+        submission = row.submission
+        person = self.book.person(row.person) if row.person else None
+        members = self.book.members(submission.id) if row.group else ()
+        ids = self._ids(student, members or filter(None, [person]))
+        result = self.book.result(submission.id) or Result(error=notes.not_graded_yet())
+        marks = _by_problem(marks_of(self.book, self.assignment, student))
+        problems = {
+            part.id: problem_grade(
+                part, result.problems.get(part.id), self._weights[part.id], marks.get(part.id, {})
+            )
+            for part in self.parts
+            if not result.error or WHOLE in marks.get(part.id, {})
+        }
+        flags = list(self._flags(row, result, problems, marks, ids))
+        error = self._unscored(problems, submission.error or result.error)
+        score, penalty = None, 0.0
+        if error is None:
+            earned = sum((each.score or 0) * each.weight for each in problems.values())
+            late = self.lateness(submission, ids)
+            flags += self._late_flags(submission, ids, late)
+            score, penalty = _less_penalty(earned, late)
+        return Grade(
+            student=student,
+            name=(person.name if person else "") or submission.name,
+            aliases=self._aliases(person) if person else (),
+            submission=submission,
+            problems=problems,
+            score=score,
+            max_score=self.max_score,
+            late_penalty=penalty,
+            error=error,
+            flags=tuple(dict.fromkeys(flags)),
+            person=person,
+            group=row.group,
+            members=members,
+        )
+
+    def totals(self) -> list[Total]:
+        """Everybody's score as `of` gives it, in a small part of the time."""
+        people = {person.id: person for person in self.book.people()}
+        marks = all_marks(self.book, self.assignment)
+        summaries = self.book.summaries(self.assignment)
+        has_own_times = bool(self._extensions or self._handed_in)
+        totals, absent = [], dict(people)
+        for row in self.book.rows(self.assignment):
+            person, submission = absent.pop(row.person or "", None), row.submission
+            own_marks = _by_problem(marks.get(row.student, {}))
+            score, to_review = self._earned(summaries.get(submission.id, {}), own_marks)
+            if score is not None:
+                ids = []
+                if has_own_times:
+                    members = self.book.members(submission.id) if row.group else ()
+                    ids = self._ids(row.student, members or filter(None, [person]))
+                score, _ = _less_penalty(score, self.lateness(submission, ids))
+            name = (person.name if person else "") or submission.name
+            totals.append(Total(row.student, person, name, score, to_review))
+        return totals + [Total(p.id, p, p.name, None, handed_in=False) for p in absent.values()]
 
     def student_of(self, person: Person) -> str:
         """The id under which this person's work is stored, which may be an LMS's."""
-        query = (
-            "SELECT student FROM counted WHERE assignment = ? AND "
-            "student NOT IN (SELECT id FROM people)"
-        )
-        ids = [id_ for (id_,) in self.book.sql.execute(query, [self.assignment])]
-        held = self.book.counted(self.assignment, person.id)
-        if held and (not held.lms or self._roster.match(held.student, held.name).person == person):
-            return person.id
-        others = filter(None, (self.book.counted(self.assignment, id_) for id_ in ids))
-        own = (s.student for s in others if self._roster.match(s.student, s.name).person == person)
-        # An LMS's number for someone else can equal this id. The roster ignores what follows an @.
-        return next(own, f"{person.id}@site" if held else person.id)
+        return self.book.student_of(self.assignment, person.id)
+
+    def ids_of(self, person: Person, others: Sequence[Person] = ()) -> list[str]:
+        """The ids by which an extension reaches this person, or this group."""
+        return self._ids(self.student_of(person), [person, *others])
 
     def job(self, submission: Submission, parts: Iterable[str], practice: bool = False) -> Job:
         """Variants are drawn from the roster's id, whichever id the work came under."""
         job = self.book.job(submission, parts, practice)
-        if not self.rules.variants or self.book.person(submission.student):
-            return job
-        person = self._roster.match(submission.student, submission.name).person
-        return replace(job, student=person.id) if person else job
+        row = self.book.row(self.assignment, submission.student) if self.rules.variants else None
+        return replace(job, student=row.person) if row and row.person else job
 
     @property
     def deadline_passed(self) -> bool:
         """Whether nobody can still hand in on time, so that graded cases are no longer secret."""
         dues = [due for due in (self.rules.due, *self._extensions.values()) if due]
-        return all(now() > due + dt.timedelta(minutes=self.rules.grace_minutes) for due in dues)
+        return all(has_surely_passed(due, now(), self.rules) for due in dues)
 
     def due(self, ids: Iterable[str]) -> dt.datetime | None:
         """The due date of the student who has these ids. An extension never brings it forward."""
         return max(filter(None, [self.rules.due, *_own(self._extensions, ids)]), default=None)
 
     def handed_in(self, submission: Submission, ids: Iterable[str]) -> dt.datetime | None:
-        return next(_own(self._handed_in, ids), submission.time_in(self.rules.zone))
+        return next(_own(self._handed_in, ids), submission.time_in(self._lms_zone))
 
-    def __iter__(self) -> Iterator[Grade]:
-        yield from map(self.of, self.book.students(self.assignment))
-        yield from self.absent()
+    def lateness(self, submission: Submission, ids: Sequence[str]) -> Lateness:
+        time, due = self.handed_in(submission, ids), self.due(ids)
+        return lateness(time, due, self.rules) if time and due else Lateness()
 
-    def absent(self) -> list[Grade]:
-        students = self.book.students(self.assignment) if self._people else []
-        submissions = filter(None, (self.book.counted(self.assignment, who) for who in students))
-        present = {self._roster.match(each.student, each.name).person for each in submissions}
-        return [self._absent(person) for person in self._people if person not in present]
+    @cached_property
+    def _lms_zone(self) -> dt.tzinfo:
+        return self.rules.lms_zone
+
+    @cached_property
+    def _main_ids(self) -> set[str]:
+        return set(map(id_key, self.book.person_ids()))
+
+    def _aliases(self, person: Person) -> tuple[str, ...]:
+        """An id that is somebody else's main one means that other person."""
+        own, *others = person.ids
+        return own, *(id_ for id_ in others if id_key(id_) not in self._main_ids)
+
+    def _ids(self, student: str, people: Iterable[Person]) -> list[str]:
+        return [student, *(id_ for person in people for id_ in self._aliases(person))]
 
     def _absent(self, person: Person) -> Grade:
-        nothing = notes.handed_in_nothing()
         return Grade(
-            person.id, person.name, ids_of(person), None, {}, None, self.max_score, 0, nothing
+            student=person.id,
+            name=person.name,
+            aliases=person.ids,
+            submission=None,
+            problems={},
+            score=None,
+            max_score=self.max_score,
+            error=notes.handed_in_nothing(),
+            person=person,
         )
 
-    def of(self, student: str) -> Grade:
-        submission = self.book.counted(self.assignment, student)
-        match = self._roster.match(student, submission.name if submission else "")
-        if submission is None:
-            return self._absent(match.person or Person(student))
-        result = self.book.result(submission.id) or Result(error=notes.not_graded_yet())
-        marks = marks_of(self.book, self.assignment, student)
-        problems = {
-            part.id: self._problem(part, _current(result.problems.get(part.id), part), marks)
-            for part in self.parts
-            if not result.error or (part.id, WHOLE) in marks
-        }
-        aliases = ids_of(match.person) if match.person else ()
-        own_numbers = {wrong_variant(id_) for id_ in (student, *aliases)}
-        found = (flag for flag in result.flags if flag not in own_numbers)
-        flags = [*submission.flags, *found, *_problem_flags(submission, problems)]
-        if submission.origin == SITE and (
-            lms := self.book.undated_rival(self.assignment, submission)
-        ):
-            flags.append(notes.other_work_on_lms(lms))
-        if self._people and not match.person:
-            flags.append(
-                notes.several_people(match.ambiguity) if match.ambiguity else notes.not_on_roster()
-            )
-        error = self._unscored(problems, submission.error or result.error)
-        score, penalty = None, 0.0
-        if error is None:
-            earned = sum((each.score or 0) * each.weight for each in problems.values())
-            share, late_flags = self._lateness(submission, [student, *aliases])
-            flags += late_flags
-            penalty = round(earned * share, 6)
-            score = round(earned - penalty, 6)
-        name = (match.person.name if match.person else "") or submission.name
-        scored = (problems, score, self.max_score, penalty, error, tuple(dict.fromkeys(flags)))
-        return Grade(student, name, aliases, submission, *scored)
+    def _earned(self, summary: Summary, marks: MarksByProblem) -> tuple[float | None, bool]:
+        """The score before a late penalty, and whether any of it waits for a marker."""
+        earned, is_whole, to_review = 0.0, True, False
+        for part in self.parts:
+            if not (weight := self._weights[part.id]):
+                continue
+            found = summary.get(part.id)
+            if found and found.max_score != part.max_score:
+                found = None if is_out_of_other_points(found.max_score, part) else found
+            status: Status = found.status if found else "error"
+            score = found.score if found else None
+            if part.id in marks:
+                held, checks = (found.held, found.checks) if found else (False, [])
+                score, status = with_marks(part, score, status, held, checks, marks[part.id])
+            if score is None:
+                is_whole = False
+            else:
+                earned += score * weight
+            if status == "needs-review":
+                to_review = True
+        return earned if is_whole else None, to_review
 
-    def _problem(
-        self, part: Part, result: ProblemResult | None, every: dict[tuple[str, str], Mark]
-    ) -> ProblemGrade:
-        marks = {check: mark for (id_, check), mark in every.items() if id_ == part.id}
-        given = {check: mark.score for check, mark in marks.items() if mark.score is not None}
-        checks = {check.name: check for check in result.checks} if result else {}
-        most = {name: check.max_score for name, check in checks.items()} | {WHOLE: part.max_score}
-        given = {name: min(score, most[name]) for name, score in given.items() if name in most}
-        score, status = (result.score, result.status) if result else (None, "error")
-        waiting = False
-        if WHOLE in given:
-            score = given[WHOLE]
-        elif given and result and score is not None:
-            score = round(score + sum(given[name] - checks[name].score for name in given), 9)
-            waiting = any(c.status == "needs-review" and c.name not in given for c in result.checks)
-            waiting = waiting or result.held is not None
-        if given and score is not None and not waiting:
-            status = (
-                "passed" if score >= part.max_score - 1e-9 else "partial" if score else "failed"
-            )
-        return ProblemGrade(part, result, status, score, self._weights[part.id], marks)
+    def _flags(
+        self,
+        row: Counted,
+        result: Result,
+        problems: Mapping[str, ProblemGrade],
+        marks: MarksByProblem,
+        ids: Sequence[str],
+    ) -> Iterator[Note]:
+        yield from row.submission.flags
+        for flag in result.flags:
+            if not (wrong_variant.matches(flag) and flag.fields["drawn_for"] in ids):
+                yield flag
+        if problems and all(each.status == "unanswered" for each in problems.values()):
+            yield notes.no_answers()
+        for each in problems.values():
+            if each.marks or (each.result and (each.result.flags or each.result.held)):
+                yield from problem_flags(each, row.submission.id)
+        for gone in sorted(marks.keys() - self._weights.keys()):
+            if any(mark.score is not None or mark.comment for mark in marks[gone].values()):
+                yield notes.marked_problem_gone(self.assignment, gone)
+        yield from row.flags
 
-    def _unscored(self, problems: dict[str, ProblemGrade], error: Note | None) -> Note | None:
+    def _unscored(self, problems: Mapping[str, ProblemGrade], error: Note | None) -> Note | None:
         for part in self.parts:
             each = problems.get(part.id)
             if self._weights[part.id] and (each is None or each.score is None):
-                fault = each.result.fault if each and each.result else ""
-                return error or (
-                    notes.problem_not_judged(fault) if fault else notes.not_graded_yet()
-                )
+                if error is None and each and each.result and each.result.fault:
+                    return notes.problem_not_judged(each.result.fault)
+                return error or notes.not_graded_yet()
         return None
 
-    def _lateness(self, submission: Submission, ids: list[str]) -> tuple[float, list[Note]]:
-        time, due, rules = self.handed_in(submission, ids), self.due(ids), self.rules
-        if time is None or due is None:
-            unknown = notes.late_with_no_time()
-            extended = any(_own(self._extensions, ids))
-            return 0.0, [unknown] if submission.late and not extended else []
-        seconds = time.timestamp() - due.timestamp()
-        if seconds <= 60 * rules.grace_minutes:
-            return 0.0, []
-        days = math.ceil(seconds / 86400)
-        share = min(days * rules.late_penalty_per_day, rules.late_penalty_most)
-        return share, [notes.late(days, share)]
+    def _late_flags(self, submission: Submission, ids: list[str], late: Lateness) -> Iterator[Note]:
+        if late.days:
+            yield notes.late(late.days, late.share)
+        time = submission.submitted_at
+        zone_is_inferred = time and not time.tzinfo and self._lms_zone is not self.rules.zone
+        if late.needs_zone or (late.share and zone_is_inferred):
+            yield notes.zone_unknown()
+        is_undated = self.handed_in(submission, ids) is None or self.due(ids) is None
+        if submission.late and is_undated and not any(_own(self._extensions, ids)):
+            yield notes.late_with_no_time()
 
 
 def check_rules(assignment: str, rules: Rules, parts: Iterable[Part]) -> None:
@@ -217,37 +289,25 @@ def check_rules(assignment: str, rules: Rules, parts: Iterable[Part]) -> None:
         )
 
 
+def _less_penalty(earned: float, late: Lateness) -> tuple[float, float]:
+    penalty = round(earned * late.share, 6)
+    return round(earned - penalty, 6), penalty
+
+
+def _is_marked_apart(grade: Grade) -> bool:
+    return any(mark.apart for each in grade.problems.values() for mark in each.marks.values())
+
+
+def _by_problem(marks: Mapping[tuple[str, str], Mark]) -> MarksByProblem:
+    by_problem: dict[str, dict[str, Mark]] = {}
+    for (part, check), mark in marks.items():
+        by_problem.setdefault(part, {})[check] = mark
+    return by_problem
+
+
 def _by_id(times: Mapping[str, dt.datetime]) -> dict[str, dt.datetime]:
     return {id_key(id_): time for id_, time in times.items()}
 
 
 def _own(times: Mapping[str, dt.datetime], ids: Iterable[str]) -> Iterator[dt.datetime]:
     return (times[key] for key in map(id_key, ids) if key in times)
-
-
-def _current(result: ProblemResult | None, part: Part) -> ProblemResult | None:
-    """A result out of other points than the problem now has is no grade."""
-    outdated = result and not result.fault and abs(result.max_score - part.max_score) > 1e-6
-    return None if outdated else result
-
-
-def ids_of(person: Person) -> tuple[str, ...]:
-    return tuple(filter(None, (person.id, *person.aliases, person.email)))
-
-
-def _problem_flags(submission: Submission, problems: dict[str, ProblemGrade]) -> Iterator[Note]:
-    if problems and all(each.status == "unanswered" for each in problems.values()):
-        yield notes.no_answers()
-    for id_, each in problems.items():
-        yield from each.result.flags if each.result else ()
-        if each.result and each.result.held and each.status == "needs-review":
-            yield notes.held(id_, each.result.held)
-        if any(m.is_for_another_answer(submission.id, each.result) for m in each.marks.values()):
-            yield notes.changed_since_marked(id_)
-        checks = each.result.checks if each.result else ()
-        most = {check.name: check.max_score for check in checks} | {WHOLE: each.part.max_score}
-        for name, mark in each.marks.items():
-            if mark.score is not None and name not in most and checks:
-                yield notes.marked_check_gone(id_, name)
-            elif mark.score is not None and mark.score > most.get(name, mark.score) + 1e-9:
-                yield notes.mark_above_maximum(id_)

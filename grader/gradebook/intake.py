@@ -1,39 +1,246 @@
-"""Files collected work with what the same person has handed in another way."""
+"""Stores what was handed in as attempts. A download goes in whole, or not at all."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
-from grader.gradebook.book import SITE, Gradebook, Submission
+from msgspec.structs import replace
+
+from grader.errors import GraderError
+from grader.gradebook import stored
+from grader.gradebook.book import Gradebook, Submission, as_json, digest_of, now
+from grader.gradebook.counting import recount
+from grader.gradebook.senders import link_senders, sender_of, senders
 from grader.lms.collect import Received
-from grader.lms.roster import RosterIndex
+from grader.lms.people import FILE, MOODLE, OWN_NUMBERS, SITE, id_key
+from grader.lms.worksheet import WorksheetTimes
+
+# What a file holds: some answers, the assignment with none, or something else altogether.
+Answers = Literal["some", "blank", "other work", "unreadable"]
+_BYTES_AT_ONCE = 20_000_000
 
 
-def under_stored_ids(
-    book: Gradebook, assignment: str, collected: Iterable[Received]
-) -> Iterator[Received]:
-    """The site, an LMS and a file's name may each give one person of the roster another id.
-
-    Two ids that came the same way are never joined: they may be two people of one name.
-    """
-    roster = RosterIndex(book.people())
-    students = book.students(assignment)
-    stored = filter(None, (book.counted(assignment, student) for student in students))
-    by_person = {roster.match(each.student, each.name).person: each for each in stored}
-    by_person.pop(None, None)
-    for new in collected:
-        match = roster.match(new.student, new.name)
-        held = book.counted(assignment, new.student)
-        owner = book.person(new.student)
-        if held and held.origin == SITE and new.lms and owner and match.person != owner:
-            # The LMS's number equals someone else's id. The roster ignores what follows an @.
-            yield replace(new, student=f"{new.student}@{new.lms}")
-            continue
-        old = None if held else by_person.pop(match.person, None)
-        if old and any(_way(each) != _way(new) for each in book.attempts(assignment, old.student)):
-            yield replace(new, student=old.student, name=new.name or old.name)
-        else:
-            yield new
+class OtherAssignment(GraderError):
+    """Nothing was stored."""
 
 
-def _way(work: Submission | Received) -> str | None:
-    return SITE if work.origin == SITE else work.lms
+@dataclass
+class TakenIn:
+    attempts: list[int] = field(default_factory=list)
+    new: set[int] = field(default_factory=set)
+    counting: set[int] = field(default_factory=set)
+    sources: Counter[str] = field(default_factory=Counter)  # How many senders each had.
+    students: list[str] = field(default_factory=list)
+
+
+def known_ids(book: Gradebook) -> set[str]:
+    ids = [id_ for person in book.people() for id_ in person.ids]
+    ids += [id_ for (id_,) in book.sql.execute("SELECT DISTINCT id FROM senders")]
+    return set(map(id_key, ids))
+
+
+def take_in(
+    book: Gradebook,
+    assignment: str,
+    collected: Iterable[Received],
+    find_answers: Callable[[Received], Answers],
+    who: str,
+    *,
+    is_download: bool = False,
+) -> TakenIn:
+    """With `is_download`, work that is nearly all for another assignment is refused."""
+    arrived = _read(book, assignment, collected, find_answers, is_download)
+    taken, touched, needs_links = TakenIn(), set(), False
+    with book.writing():
+        named_rows = _rows_named_by_an_lms(book, assignment)
+        for cover, attempt in arrived:
+            if cover.source == FILE and cover.student in named_rows:
+                sender = named_rows[cover.student]
+            else:
+                sender, is_new = sender_of(book, assignment, cover)
+                needs_links = needs_links or is_new
+            if _store(book, assignment, replace(attempt, sender=sender), cover.order, taken):
+                touched.add(sender)
+        taken.sources.update(source for source, _ in {(c.source, c.student) for c, _ in arrived})
+        relinked = link_senders(book, assignment) if needs_links else set()
+        for name in relinked - {assignment}:
+            recount(book, name, who)
+        if touched or assignment in relinked:
+            recount(book, assignment, who, None if assignment in relinked else touched)
+        for attempt in map(book.submission, sorted(taken.new)):
+            how = "handed in" if attempt.source == SITE else f"took in {attempt.origin} as"
+            book.log(who, assignment, attempt.student, f"{how} attempt {attempt.id}")
+        rows = book.sql.execute(
+            "SELECT credits.student, submission, id FROM submissions "
+            "CROSS JOIN credits USING (assignment, sender) CROSS JOIN counted "
+            "ON (counted.assignment, counted.student) = (credits.assignment, credits.student) "
+            "WHERE id IN (SELECT value FROM json_each(?))",
+            [as_json(taken.attempts)],
+        ).fetchall()
+    taken.students = sorted({student for student, _, _ in rows})
+    taken.counting = {id_ for _, counts, id_ in rows if counts == id_}
+    return taken
+
+
+def hand_in_again(book: Gradebook, assignment: str, attempt: Submission, who: str) -> None:
+    """A student goes back to an earlier upload. It is as punctual as it first was."""
+    book.rewrite(replace(attempt, repeated_at=now()))
+    book.log(who, assignment, attempt.student, f"handed in attempt {attempt.id} again")
+    recount(book, assignment, who, {attempt.sender})
+
+
+def _store(
+    book: Gradebook, assignment: str, attempt: Submission, order: int | None, taken: TakenIn
+) -> bool:
+    """Returns whether anything has changed. The same bytes are never a new attempt."""
+    key = (assignment, attempt.sender)
+    query = (
+        "SELECT id FROM submissions WHERE (assignment, sender, work) = (?, ?, ?) ORDER BY id DESC"
+    )
+    if row := book.sql.execute(query, (*key, work_digest(attempt))).fetchone():
+        taken.attempts.append(row[0])
+        known = book.submission(row[0])
+        merged = _repeated(known, attempt)
+        if merged != known:
+            book.rewrite(merged)
+        return merged != known
+    if order is None:  # Nothing says that it is older than what this sender has handed in before.
+        query = "SELECT id FROM submissions WHERE (assignment, sender) = (?, ?)"
+        earlier = [book.submission(id_) for (id_,) in book.sql.execute(query, key).fetchall()]
+        attempt = replace(attempt, order=max((each.order for each in earlier), default=0))
+    ((id_,),) = book.sql.execute(
+        "INSERT INTO submissions VALUES (NULL, ?, ?, '', ?, '', ?) RETURNING id",
+        (*key, work_digest(attempt), stored.encode(attempt)),
+    )
+    taken.attempts.append(id_)
+    taken.new.add(id_)
+    return True
+
+
+def as_attempt(received: Received) -> Submission:
+    return Submission(
+        filename=received.filename,
+        content=digest_of(received.content),
+        received_at=now(),
+        files={name: digest_of(content) for name, content in sorted(received.files.items())},
+        left_out=received.left_out,
+        source=received.source,
+        name=received.name,
+        origin=received.origin,
+        submitted_at=received.submitted_at,
+        order=received.order or 0,
+        late=received.late,
+        lms=received.lms,
+        name_in_lms=received.origin if received.lms else "",
+        by_hand=received.source == FILE and received.submitted_at is None,
+        flags=received.flags,
+        error=received.error,
+    )
+
+
+def work_digest(attempt: Submission) -> str:
+    """The notebook's own name is left out, since browsers and LMSs change it."""
+    parts = [attempt.content, *(f"{name} {digest}" for name, digest in attempt.files.items())]
+    if attempt.error:  # No bytes were read.
+        parts.append(f"{attempt.name_in_lms} {attempt.submitted_at}")
+    return digest_of("\0".join(parts).encode(errors="replace"))
+
+
+def add_moodle_times(
+    book: Gradebook, assignment: str, times: WorksheetTimes, new: set[int]
+) -> None:
+    """The worksheet dates each student's latest attempt, unless an earlier worksheet has."""
+    by_number = {sender.number: sender for sender in senders(book, assignment)}
+    with book.writing():
+        for row in filter(None, (book.row(assignment, who) for who in book.students(assignment))):
+            attempt = row.submission
+            if attempt.source == MOODLE and (attempt.id in new or not attempt.submitted_at):
+                sender = by_number[attempt.sender]
+                if time := times.of(sender.id, sender.name, row.group):
+                    book.rewrite(replace(attempt, submitted_at=time))
+
+
+def _repeated(known: Submission, again: Submission) -> Submission:
+    """Work that is handed in again is as punctual as it first was, and ranks as the latest."""
+    if known.removed == "until collected":
+        known = replace(known, removed="")
+    if again.by_hand:
+        return replace(known, error=again.error)
+    if known.by_hand:  # Now its own time is known.
+        return replace(
+            again,
+            id=known.id,
+            student=known.student,
+            has_answers=known.has_answers,
+            removed=known.removed,
+            chosen_at=known.chosen_at,
+        )
+    # Only Canvas' order belongs to the attempt. Moodle's is the time of the download.
+    if again.order > known.order and known.source != MOODLE:
+        known = replace(known, order=again.order, name_in_lms=again.name_in_lms)
+    if known.submitted_at and again.submitted_at:
+        times = [known.submitted_at, known.repeated_at or known.submitted_at, again.submitted_at]
+        repeated_at = max(times) if max(times) != min(times) else None
+        known = replace(known, submitted_at=min(times), repeated_at=repeated_at)
+    return replace(known, late=known.late and again.late, error=again.error)
+
+
+def _read(
+    book: Gradebook,
+    assignment: str,
+    collected: Iterable[Received],
+    find_answers: Callable[[Received], Answers],
+    is_download: bool,
+) -> Sequence[tuple[Received, Submission]]:
+    """Stores the files a few at a time, so that neither memory nor the site's uploads wait."""
+    query = (
+        "SELECT work FROM submissions "
+        "WHERE assignment = ? AND json_extract(details, '$.value.has_answers')"
+    )
+    known = {work for (work,) in book.sql.execute(query, [assignment])}
+    arrived, found, started = [], Counter[Answers](), now()
+    waiting: list[bytes] = []
+    for received in collected:
+        attempt = as_attempt(received)
+        answers: Answers = "some"
+        if work_digest(attempt) not in known:
+            answers = "unreadable" if received.error else find_answers(received)
+            waiting += [received.content, *received.files.values()]
+        found[answers] += 1
+        cover = Received(received.student, received.name, received.source, order=received.order)
+        arrived.append(
+            (cover, replace(attempt, received_at=started, has_answers=answers == "some"))
+        )
+        if sum(map(len, waiting)) > _BYTES_AT_ONCE:
+            _keep(book, waiting)
+    if is_download and found["other work"] > max(1, 10 * (found["some"] + found["blank"])):
+        raise OtherAssignment(
+            f"{found['other work']} of these {len(arrived)} submissions have nothing of "
+            f"{assignment} in them, so this looks like the download of another assignment. "
+            "Nothing was taken in."
+        )
+    _keep(book, waiting)
+    return arrived
+
+
+def _keep(book: Gradebook, waiting: list[bytes]) -> None:
+    if waiting:
+        with book.writing():
+            while waiting:
+                book.keep(waiting.pop())
+
+
+def _rows_named_by_an_lms(book: Gradebook, assignment: str) -> dict[str, int]:
+    """A file that staff have named after such a row, as in 101.ipynb, is that sender's."""
+    rows = book.sql.execute(
+        "SELECT student, number, source, id FROM credits JOIN senders ON number = sender "
+        "WHERE credits.assignment = :name AND student NOT IN "
+        "(SELECT id FROM senders WHERE assignment = :name AND source = :file)",
+        {"name": assignment, "file": FILE},
+    )
+    return {
+        student: number
+        for student, number, source, id_ in rows
+        if source in OWN_NUMBERS and student.partition("@")[0] == id_
+    }

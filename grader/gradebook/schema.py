@@ -11,7 +11,9 @@ CREATE TABLE IF NOT EXISTS assignments (
     title TEXT NOT NULL,
     parts TEXT NOT NULL,  -- JSON
     released INTEGER NOT NULL DEFAULT 0,
-    shown INTEGER
+    shown INTEGER,
+    counting TEXT,  -- JSON
+    groups TEXT  -- JSON
 );
 
 CREATE TABLE IF NOT EXISTS people (
@@ -19,20 +21,53 @@ CREATE TABLE IF NOT EXISTS people (
     details TEXT NOT NULL  -- JSON
 );
 
+CREATE TABLE IF NOT EXISTS senders (
+    number INTEGER PRIMARY KEY,
+    assignment TEXT NOT NULL,
+    source TEXT NOT NULL,
+    id TEXT NOT NULL,
+    key_name TEXT NOT NULL,  -- The name, where the id alone does not tell two senders apart.
+    name TEXT NOT NULL,
+    link TEXT NOT NULL,  -- JSON
+    UNIQUE (assignment, source, id, key_name)
+);
+
 CREATE TABLE IF NOT EXISTS submissions (
     id INTEGER PRIMARY KEY,
     assignment TEXT NOT NULL,
+    sender INTEGER NOT NULL REFERENCES senders,
     student TEXT NOT NULL,
-    identity TEXT NOT NULL,
-    details TEXT NOT NULL,  -- JSON
-    UNIQUE (assignment, student, identity)
+    work TEXT NOT NULL,  -- A digest of its files.
+    removed TEXT NOT NULL,
+    details TEXT NOT NULL  -- JSON
 );
+CREATE INDEX IF NOT EXISTS submissions_by_sender ON submissions (assignment, sender, work);
+
+-- The senders whose attempts are each student's.
+CREATE TABLE IF NOT EXISTS credits (
+    assignment TEXT NOT NULL,
+    student TEXT NOT NULL,
+    sender INTEGER NOT NULL REFERENCES senders,
+    person TEXT,
+    "group" TEXT NOT NULL,
+    PRIMARY KEY (assignment, student, sender)
+);
+CREATE INDEX IF NOT EXISTS credits_by_sender ON credits (assignment, sender);
 
 CREATE TABLE IF NOT EXISTS counted (
     assignment TEXT NOT NULL,
     student TEXT NOT NULL,
     submission INTEGER NOT NULL REFERENCES submissions,
+    person TEXT,
+    "group" TEXT NOT NULL,
+    flags TEXT NOT NULL,  -- JSON
     PRIMARY KEY (assignment, student)
+);
+CREATE INDEX IF NOT EXISTS counted_by_submission ON counted (submission);
+
+CREATE TABLE IF NOT EXISTS summaries (
+    submission INTEGER PRIMARY KEY REFERENCES submissions,
+    scores TEXT NOT NULL  -- JSON
 );
 
 CREATE TABLE IF NOT EXISTS runs (
@@ -93,7 +128,8 @@ CREATE TABLE IF NOT EXISTS appeals (
     student TEXT NOT NULL,
     part TEXT NOT NULL,
     reason TEXT NOT NULL,
-    reply TEXT
+    reply TEXT,
+    seen INTEGER NOT NULL DEFAULT 0  -- Whether the student has read the reply.
 );
 
 CREATE TABLE IF NOT EXISTS dismissed_flags (

@@ -21,7 +21,7 @@ from grader import files
 from grader.courses import open_course
 from grader.courses.protocol import Assignment
 from grader.errors import GraderError
-from grader.gradebook import backlog
+from grader.gradebook import backlog, intake, people
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade
 from grader.grading.executors import InProcess
@@ -31,7 +31,7 @@ from grader.grading.provenance import Software
 from grader.limits import MB
 from grader.lms.collect import collect_one
 from grader.lms.gradescope import User, Visibility, read_metadata
-from grader.lms.roster import Person
+from grader.lms.people import Person
 from grader.notes import Note
 from grader.notes.grading import grader_fault, out_of_time
 from grader.notes.notebook import cell_stopped
@@ -172,11 +172,11 @@ def _until(deadline: float) -> Iterator[None]:
 def _take_in(home: Path, book: Gradebook, assignment: Assignment) -> tuple[str, int]:
     about = read_metadata(home / "submission_metadata.json")
     student = _person(about.users)
-    book.enrol([student])
-    most = assignment.limits.file_mb * MB
-    received = collect_one(home / "submission", student.id, most, assignment.markers)
+    people.enrol(book, [student], "Gradescope")
+    received = collect_one(home / "submission", student.id, assignment.chooser)
     received = replace(received, submitted_at=about.created_at)
-    return student.id, book.receive(assignment.name, received)
+    taken = intake.take_in(book, assignment.name, [received], assignment.find_answers, "Gradescope")
+    return student.id, taken.attempts[0]
 
 
 def _person(users: list[User]) -> Person:

@@ -9,15 +9,15 @@ from pathlib import Path
 from grader.cache import Cache
 from grader.courses.isolation import isolation_for
 from grader.courses.protocol import Assignment, Course
-from grader.errors import WrongCall
 from grader.gradebook import people
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades, check_rules
-from grader.gradebook.intake import under_stored_ids
 from grader.grading.executors import Executor, InProcess, Processes
 from grader.grading.moves import Moves, log_moved_scores, remember_scores
 from grader.grading.pipeline import Pipeline, enqueue
 from grader.grading.provenance import Software
+from grader.grading.taking_in import take_in
+from grader.notes.wording import listing
 from grader.runtime.pool import cores
 from grader.runtime.session.forked import CannotConfine
 from grader.runtime.session.launch import SandboxOptions, why_no_sandbox
@@ -37,6 +37,9 @@ class Options:
     fresh: bool = False
     sandbox: bool = True
     scheduler: str | None = None
+    layout: str | None = None
+    students: Sequence[str] = ()  # Judge only these, and take nothing in.
+    who: str = "instructor"  # For the log.
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,19 @@ def grade(
     describe(book, assignment, tell)
     people.follow_roster(book, course.root, course.settings)
     if options.roster:
-        people.add_roster(book, options.roster)
+        strangers = people.add_roster(book, course.settings, options.roster, options.who)
+        if strangers:
+            tell(f"Not in {course.settings.roster}, so left out: {listing(map(str, strangers))}.")
 
-    students = take_in(book, assignment, options.paths)
+    students = list(options.students) or take_in(
+        book,
+        assignment,
+        options.paths,
+        options.who,
+        tell,
+        layout=options.layout,
+        roster=options.roster,
+    )
     software = Software(options.sandbox)
     entries = enqueue(
         book, assignment, students, software, fresh=options.fresh, command=os.getpid()
@@ -107,27 +120,6 @@ def describe(book: Gradebook, assignment: Assignment, tell: Tell = lambda text: 
     if {p.id: p.max_score for p in parts} != {p.id: p.max_score for p in assignment.parts}:
         remember_scores(book, assignment)  # They cannot be worked out once the points have changed.
     assignment.describe(book, tell)
-
-
-def take_in(book: Gradebook, assignment: Assignment, paths: Sequence[Path]) -> list[str]:
-    """Stores the work at these paths, or else in the course's own folder for submissions.
-
-    Returns the students to grade: those at the paths, or else the whole class.
-    """
-    name = assignment.name
-    remember_scores(book, assignment)
-    if not paths and not assignment.has_submissions():
-        if stored := book.students(name):
-            return stored
-        raise WrongCall(
-            f"Name the submissions to grade, or put them in {assignment.inbox}: notebooks, a "
-            "folder of them, or the zip from your LMS."
-        )
-    students = []
-    for received in under_stored_ids(book, name, assignment.collect(paths)):
-        book.receive(name, received, first_counts=assignment.rules.attempt == "first")
-        students.append(received.student)
-    return students if paths else book.students(name)
 
 
 def _executor(

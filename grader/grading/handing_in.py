@@ -3,38 +3,66 @@
 import datetime as dt
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from grader.courses.protocol import Assignment
 from grader.errors import GraderError
-from grader.gradebook import appeals, backlog, release
-from grader.gradebook.book import SITE, Gradebook, Submission, now
-from grader.gradebook.grades import Grade, Grades, ids_of
+from grader.gradebook import appeals, backlog, groups, intake, release
+from grader.gradebook.book import Gradebook, Submission, now
+from grader.gradebook.grades import Grade, Grades
+from grader.gradebook.lateness import Lateness, lateness
 from grader.lms.archives import Unpacker
 from grader.lms.choice import walk
-from grader.lms.collect import Received
+from grader.lms.collect import Received, with_work
 from grader.lms.entries import Chunks, File
-from grader.lms.roster import Person
+from grader.lms.people import SITE, Person
 from grader.notebook.read import Unreadable, read_cells
-from grader.notes.wording import listing
+from grader.notes.wording import counted, listing
 
 
 class Closed(GraderError):
     """The assignment takes nothing more from this student."""
 
 
+class LateUpload(GraderError):
+    """It would replace work that was handed in earlier, so the student must confirm it."""
+
+    def __init__(self, cost: Lateness, most: float) -> None:
+        price = "That costs no points"
+        if cost.share:
+            price = f"That costs {cost.share:.0%} of its score (at most {most:.0%} is taken off)"
+        super().__init__(
+            f"This is late by {counted(cost.days, 'day')}. {price}. It would replace the work that "
+            "you handed in earlier, so nothing has been handed in yet."
+        )
+        self.days, self.share = cost.days, cost.share
+
+
 @dataclass(frozen=True)
 class OwnWork:
     grades: Grades
     student: str  # The id under which their work is stored.
-    due: dt.datetime | None
-    attempts: list[Submission]
+    ids: list[str]  # By which an extension reaches them, or their group.
+    attempts: list[Submission]  # With their group's.
     counted: Submission | None
-    released: bool  # To this student: one whose extension is running still waits.
+    members: list[Person]  # Of their group, if they hand in as one.
+
+    @property
+    def due(self) -> dt.datetime | None:
+        return self.grades.due(self.ids)
+
+    @property
+    def released(self) -> bool:
+        """To this student: one whose extension is running still waits."""
+        is_extended = self.due != self.grades.rules.due and not self.late
+        return (
+            release.visibility(self.grades.book, self.grades.assignment).released
+            and not is_extended
+        )
 
     @property
     def uploads(self) -> list[Submission]:
-        return [each for each in self.attempts if each.origin == SITE]
+        return [each for each in self.attempts if each.source == SITE]
 
     @property
     def attempts_left(self) -> int:
@@ -42,7 +70,18 @@ class OwnWork:
 
     @property
     def late(self) -> bool:
-        return _has_passed(self.due, self.grades)
+        return self.late_cost.days > 0
+
+    @property
+    def late_cost(self) -> Lateness:
+        """Of handing in now."""
+        return self.lateness_at(now())
+
+    def lateness_at(self, time: dt.datetime) -> Lateness:
+        return lateness(time, self.due, self.grades.rules) if self.due else Lateness()
+
+    def lateness(self, submission: Submission) -> Lateness:
+        return self.grades.lateness(submission, self.ids)
 
     @property
     def refusal(self) -> str:
@@ -57,32 +96,55 @@ class OwnWork:
         return self.grades.of(self.student) if self.released and self.counted else None
 
 
+@dataclass(frozen=True)
+class Receipt:
+    code: str
+    kept: list[str]
+    left_out: tuple[str, ...]
+    lateness: Lateness
+    counts: bool
+    worse: list[str]  # The problems that did better in practice in the attempt before it.
+
+
 def standing(book: Gradebook, assignment: Assignment, person: Person) -> OwnWork:
-    grades = assignment.grades(book)
+    grades, name = assignment.grades(book), assignment.name
     student = grades.student_of(person)
-    due = grades.due([student, *ids_of(person)])
-    extended = due != grades.rules.due and not _has_passed(due, grades)
-    released = release.visibility(book, assignment.name).released and not extended
-    attempts = book.attempts(assignment.name, student)
-    return OwnWork(grades, student, due, attempts, book.counted(assignment.name, student), released)
+    members = groups.members_with(book, name, person) if assignment.rules.groups else []
+    attempts = [each for each in book.attempts(name, student) if not each.removed]
+    ids = grades.ids_of(person, members)
+    return OwnWork(grades, student, ids, attempts, book.counted(name, student), members)
 
 
 def hand_in(
-    book: Gradebook, assignment: Assignment, person: Person, files: Sequence[tuple[str, bytes]]
+    book: Gradebook,
+    assignment: Assignment,
+    person: Person,
+    files: Sequence[tuple[str, bytes]],
+    late_confirmed: bool = False,
 ) -> int:
-    """Returns the submission's id once it is stored. A file that is refused costs no attempt."""
-    arrived = now()
-    received = _read(assignment, files)
+    """Returns the attempt's id once it is stored. A file that is refused costs no attempt."""
+    received = _read(
+        assignment, files, Received(person.id, person.name, SITE, origin=SITE, submitted_at=now())
+    )
+    work = intake.work_digest(intake.as_attempt(received))
     with book.writing():
         own = standing(book, assignment, person)
-        if own.attempts and own.attempts[-1] in own.uploads and _repeats(book, own, received):
-            return own.attempts[-1].id
-        if own.refusal:
+        same = [each for each in own.attempts if intake.work_digest(each) == work]
+        if own.counted in same and own.counted:
+            return own.counted.id
+        if own.released or (own.refusal and not same):
             raise Closed(own.refusal)
-        signed = replace(received, student=own.student, name=person.name, submitted_at=arrived)
-        id_ = book.receive(
-            assignment.name, signed, first_counts=own.grades.rules.attempt == "first"
-        )
+        if again := [each for each in same if each.source == SITE]:
+            id_ = again[-1].id
+            intake.hand_in_again(book, assignment.name, again[-1], person.id)
+        else:
+            if not late_confirmed:
+                _require_no_extra_cost(own, received)
+            (id_,) = intake.take_in(
+                book, assignment.name, [received], lambda _: "some", person.id
+            ).attempts
+            if book.submission(id_).removed:
+                raise GraderError("Your instructor has removed this very file from your attempts.")
         backlog.add(book, id_, practice=True)
         backlog.add(book, id_, practice=False)
         return id_
@@ -93,25 +155,47 @@ def receipt(submission: Submission) -> str:
     return f"{submission.id}-{submission.content[:12]}"
 
 
+def receipt_of(own: OwnWork, submission: Submission) -> Receipt:
+    counts = own.counted is not None and own.counted.id == submission.id
+    earlier = [each for each in own.uploads if each.id < submission.id]
+    worse = _worse(own.grades.book, submission, earlier[-1]) if counts and earlier else []
+    kept = [submission.filename, *submission.files]
+    return Receipt(
+        receipt(submission), kept, submission.left_out, own.lateness(submission), counts, worse
+    )
+
+
 def ask_again(own: OwnWork, part: str, reason: str) -> None:
     if own.grade is None or part not in {each.id for each in own.grades.parts}:
         raise Closed("You can ask about a problem once its grade is out.")
     appeals.ask(own.grades.book, own.grades.assignment, own.student, part, reason)
 
 
-def _has_passed(due: dt.datetime | None, grades: Grades) -> bool:
-    return due is not None and now() > due + dt.timedelta(minutes=grades.rules.grace_minutes)
+def _require_no_extra_cost(own: OwnWork, received: Received) -> None:
+    rules, earlier = own.grades.rules, own.counted
+    if earlier is None or not earlier.has_answers or not received.submitted_at:
+        return
+    if rules.attempt == "first" and earlier.source == SITE:  # It will replace nothing.
+        return
+    cost, paid = own.lateness_at(received.submitted_at), own.lateness(earlier)
+    if (cost.days and not paid.days) or cost.share > paid.share:
+        raise LateUpload(cost, rules.late_penalty_most)
 
 
-def _repeats(book: Gradebook, own: OwnWork, new: Received) -> bool:
-    """As after a double click. It must not use an attempt, or turn work on time into late work."""
-    old = book.job(own.attempts[-1], ())
-    same = (old.filename, old.content, old.files) == (new.filename, new.content, new.files)
-    return same and (own.counted == own.attempts[-1] or own.grades.rules.attempt == "first")
+def _worse(book: Gradebook, new: Submission, old: Submission) -> list[str]:
+    now_, before = (book.result(each.id, practice=True) for each in (new, old))
+    if now_ is None or before is None:
+        return []
+    return [
+        id_
+        for id_, result in now_.problems.items()
+        if id_ in before.problems
+        and result.score is not None
+        and result.score < (before.problems[id_].score or 0)
+    ]
 
 
-def _read(assignment: Assignment, files: Sequence[tuple[str, bytes]]) -> Received:
-    limits = assignment.limits
+def _read(assignment: Assignment, files: Sequence[tuple[str, bytes]], cover: Received) -> Received:
     chooser = assignment.chooser
     with closing(Unpacker(max_bytes=2 * chooser.max_bytes, max_files=2000)) as unpacker:
         placed = list(walk((_in_memory(*file) for file in files), unpacker))
@@ -121,16 +205,27 @@ def _read(assignment: Assignment, files: Sequence[tuple[str, bytes]]) -> Receive
         if len(candidates) > 1:
             names = listing(each.file.name for each in candidates)
             raise GraderError(f"Only one notebook can be graded. Choose one of {names}.")
-        notebook = candidates[0].file
-        content = notebook.read(chooser.max_bytes)
-        others, left_out = chooser.companions(candidates[0], placed)
-    if left_out:
-        raise GraderError(f"Leave out {listing(left_out)}: links and large files cannot be taken.")
+        work = chooser.read(candidates[0], placed)
+    if work.too_large:
+        names = listing(work.too_large)
+        raise GraderError(f"Leave out {names}: links and large files cannot be taken.")
     try:
-        read_cells(notebook.name, content, limits)
+        read_cells(work.filename, work.content, assignment.limits)
     except Unreadable as error:
         raise GraderError(f"{error}. Save it again, and hand in the saved file.") from None
-    return Received("", filename=notebook.name, content=content, files=others, origin=SITE)
+    received = with_work(cover, work)
+    answers = assignment.find_answers(received)
+    if answers == "blank":
+        raise GraderError(
+            f"{work.filename} has no answers in it: it is the notebook as it was handed out. "
+            "Save your work, and choose the saved file."
+        )
+    if answers == "other work":
+        raise GraderError(
+            f"{work.filename} has none of the answers of {assignment.title}, so it seems to be "
+            "the wrong file. Choose the notebook of this assignment."
+        )
+    return received
 
 
 def _in_memory(name: str, content: bytes) -> File:

@@ -20,8 +20,14 @@ def remember_scores(
     """Call it before anything changes that these students' scores rest on. None means everybody."""
     if (grades := _as_last_described(book, assignment)) is None:
         return
-    every = map(grades.of, book.students(assignment.name) if students is None else students)
-    scores = {grade.student: grade.score for grade in every if _is_graded(grade)}
+    wanted = None if students is None else set(students)
+    scores = {
+        total.student: total.score
+        for total in grades.totals()
+        if total.handed_in
+        and (wanted is None or total.student in wanted)
+        and (total.score is not None or _is_graded(grades.of(total.student)))
+    }
     backlog.keep_scores(book, assignment.name, scores)
 
 
@@ -30,14 +36,19 @@ def log_moved_scores(book: Gradebook, assignment: Assignment) -> Moves:
     if not (earlier := backlog.earlier_scores(book, assignment.name)):
         return {}
     moves, grades = {}, assignment.grades(book)
+    totals = {total.student: total.score for total in grades.totals() if total.handed_in}
     with book.writing():
         for student, old in earlier.items():
-            grade = grades.of(student)
-            if not _is_graded(grade) or not backlog.drop_score(book, assignment.name, student):
+            new = totals.get(student)
+            if new is None and not _is_graded(grades.of(student)):
                 continue
-            if grade.submission and grade.score != old:
-                moves[student] = old, grade.score
-                what = f"moved from {points(old)} to {points(grade.score)}"
+            if (
+                backlog.drop_score(book, assignment.name, student)
+                and student in totals
+                and new != old
+            ):
+                moves[student] = old, new
+                what = f"moved from {points(old)} to {points(new)}"
                 book.log("regrade", assignment.name, student, what)
     return moves
 

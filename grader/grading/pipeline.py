@@ -28,7 +28,7 @@ def enqueue(
     command: int | None = None,
 ) -> list[Entry]:
     """Queues those of these students whose stored results are missing or out of date."""
-    entries = []
+    entries: dict[int, Entry] = {}  # A group's members share one.
     with book.writing():
         for submission in filter(None, (book.counted(assignment.name, who) for who in students)):
             if submission.error:  # It could not be collected, so there is nothing to judge.
@@ -38,10 +38,10 @@ def enqueue(
                 continue
             afresh = fresh or not assignment.is_written_back(book, submission)
             if afresh or software.stale(book, assignment, submission.id):
-                entries.append(
-                    backlog.add(book, submission.id, practice=False, fresh=afresh, command=command)
+                entries[submission.id] = backlog.add(
+                    book, submission.id, practice=False, fresh=afresh, command=command
                 )
-    return entries
+    return list(entries.values())
 
 
 def outdated(book: Gradebook, assignment: Assignment, software: Software) -> list[int]:
@@ -57,7 +57,7 @@ def outdated(book: Gradebook, assignment: Assignment, software: Software) -> lis
             # A file that cannot be read would be no better another time.
             if not (result and result.error and result.error.fault == "submission"):
                 found.append(submission.id)
-    return found
+    return list(dict.fromkeys(found))
 
 
 class Pipeline:
@@ -106,7 +106,7 @@ class Pipeline:
             parts = list(self._only) or [part.id for part in assignment.parts]
         else:
             parts = self._software.stale(book, assignment, submission.id, entry.practice)
-        is_wanted = entry.practice or self._counts(entry)
+        is_wanted = entry.practice or book.counts_for(submission.id)
         if not is_wanted or not (parts or entry.fresh):
             backlog.remove(book, entry)
             return
@@ -119,8 +119,9 @@ class Pipeline:
     def _store(self, entry: Entry, assignment: Assignment, judged: Judged) -> None:
         book = self._book
         try:
-            if not entry.practice and self._counts(entry):
-                assignment.write_back(book, book.submission(entry.submission), judged.result)
+            for student in [] if entry.practice else book.counts_for(entry.submission):
+                if own := book.counted(assignment.name, student):
+                    assignment.write_back(book, own, judged.result)
         except (GraderError, OSError) as error:
             if self._on_write_back_error is None:
                 raise
@@ -130,7 +131,3 @@ class Pipeline:
                 origin = self._software.provenance(book, assignment, judged.digests, judged.imports)
                 book.record(entry.submission, judged.result, origin, entry.practice)
                 backlog.remove(book, entry)
-
-    def _counts(self, entry: Entry) -> bool:
-        counted = self._book.counted(entry.assignment, entry.student)
-        return counted is not None and counted.id == entry.submission

@@ -1,6 +1,6 @@
 """Reads an assignment's grades under the course's present rules and roster."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader.courses import open_course
@@ -8,14 +8,17 @@ from grader.errors import GraderError, WrongCall
 from grader.gradebook import people
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades
-from grader.lms.roster import Person, RosterIndex
+from grader.gradebook.rows import stored_rows
+from grader.lms.matching import Claimant, Directory
+from grader.lms.people import FILE, Identity, Person
 from grader.results import Part
 
 
 def read_grades(root: Path, assignment: str, book: Gradebook) -> Grades:
     course = open_course(root)
     people.follow_roster(book, root, course.settings)
-    course.sync(assignment, book)
+    if not book.read_only:
+        course.sync(assignment, book)
     return course.grades(assignment, book)
 
 
@@ -29,13 +32,32 @@ def present_parts(root: Path, assignment: str) -> Sequence[Part]:
 
 
 def find_grade(grades: Grades, who: str) -> Grade:
-    """By the submission's id, or else by any id, address or name that fits one student."""
-    if grades.book.counted(grades.assignment, who):
-        return grades.of(who)
-    people = (Person(each.student, each.name, "", each.aliases) for each in grades)
-    match = RosterIndex(people).match(who)
-    if match.ambiguity:
-        raise WrongCall(f"{who} could be {' or '.join(map(str, match.rivals))}. Give the id.")
+    return grades.of(find_student(grades, who))
+
+
+def find_student(grades: Grades, who: str) -> str:
+    """By the id of their row, or else by any id, address or name that fits one student."""
+    if who in (rows := stored_rows(grades.book, grades.assignment)):
+        return who
+    listed = {
+        each.student: Person(
+            each.student, each.name, aliases=each.person.ids if each.person else ()
+        )
+        for each in grades.totals()
+    }
+    listed |= {student: Person(student) for student in rows if student not in listed}
+    return _only(listed.values(), who, f"{who} has no submission for {grades.assignment}.").id
+
+
+def find_person(book: Gradebook, who: str) -> Person:
+    return book.person(who) or _only(book.people(), who, f"{who} is not on the roster.")
+
+
+def _only(people: Iterable[Person], who: str, otherwise: str) -> Person:
+    match = Directory(people).match(Claimant((Identity(FILE, who),)))
     if match.person is None:
-        raise WrongCall(f"{who} has no submission for {grades.assignment}.")
-    return grades.of(match.person.id)
+        candidates = " or ".join(map(str, match.candidates))
+        raise WrongCall(
+            f"{otherwise} It could be {candidates}: give the id." if candidates else otherwise
+        )
+    return match.person

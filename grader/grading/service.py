@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -17,10 +17,11 @@ from grader.gradebook.book import Gradebook
 from grader.grading import pipeline
 from grader.grading.background import BackgroundGrader, is_open
 from grader.grading.catalogue import read_catalogue, refreshed
-from grader.grading.grade import require_sandbox, sandbox_options, take_in
+from grader.grading.grade import require_sandbox, sandbox_options
 from grader.grading.handouts import Handouts
 from grader.grading.moves import log_moved_scores, remember_scores
 from grader.grading.provenance import Software
+from grader.grading.taking_in import take_in
 
 _log = logging.getLogger(__name__)
 
@@ -62,12 +63,16 @@ class Service:
         self._grader.wake()
 
     def take_in(
-        self, book: Gradebook, assignment: Assignment, paths: Sequence[Path], who: str
+        self,
+        book: Gradebook,
+        assignment: Assignment,
+        paths: Sequence[Path],
+        who: str,
+        tell: Callable[[str], None] = lambda text: None,
+        layout: str | None = None,
     ) -> int:
         """Stores an LMS's download, or notebooks, and returns the number of students in them."""
-        students = take_in(book, assignment, paths)
-        with book.writing():
-            book.log(who, assignment.name, "", f"uploaded {len(students)} submissions")
+        students = take_in(book, assignment, paths, who, tell, layout=layout)
         self._enqueue(book, assignment, students)
         return len(students)
 
@@ -122,7 +127,7 @@ class Service:
         """Only new work is graded: a regrade of the others is the instructor's to ask for."""
         if not assignment.has_submissions():
             return
-        students = take_in(book, assignment, [])
+        students = take_in(book, assignment, [], "the site")
         counted = filter(None, (book.counted(assignment.name, who) for who in students))
         new = [each.student for each in counted if book.result(each.id) is None]
         self._enqueue(book, assignment, new)

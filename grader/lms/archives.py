@@ -48,6 +48,7 @@ class _Member:
     path: str  # A folder's ends with a slash.
     size: int
     open: Callable[[], IO[bytes] | None] | None  # None for a link.
+    minute: int | None = None
 
 
 @dataclass
@@ -122,7 +123,9 @@ def _zip_members(zipped: zipfile.ZipFile, archive: File) -> Iterator[_Member]:
             with suppress(UnicodeError):  # macOS and Info-ZIP write UTF-8 without saying so.
                 path = path.encode("cp437").decode()
         is_link = stat.S_ISLNK(info.external_attr >> 16)
-        yield _Member(path, info.file_size, None if is_link else partial(_inflate, zipped, info))
+        inflate = None if is_link else partial(_inflate, zipped, info)
+        minute = int("".join(f"{number:02}" for number in info.date_time[:5]))
+        yield _Member(path, info.file_size, inflate, minute)
 
 
 def _inflate(zipped: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
@@ -179,7 +182,8 @@ class _Tree:
         elif member.open is None:
             self._files.append(link(name, where))
         else:
-            self._files.append(File(name, where, member.size, partial(_read, member.open, where)))
+            chunks = partial(_read, member.open, where)
+            self._files.append(File(name, where, member.size, chunks, minute_packed=member.minute))
 
     def entries(self) -> list[Entry]:
         folders = [Folder(name, tree._where, tree.entries) for name, tree in self._folders.items()]

@@ -22,6 +22,17 @@ class Placed:
     nesting: int  # How many of the student's archives it is inside.
 
 
+@dataclass(frozen=True, slots=True)
+class Work:
+    """A notebook, and what becomes of the files that came with it."""
+
+    filename: str
+    content: bytes
+    files: dict[str, bytes]
+    too_large: list[str]  # Or links.
+    elsewhere: list[str]  # Other notebooks, and files outside the notebook's folder.
+
+
 def walk(
     entries: Iterable[Entry], unpacker: Unpacker, folder: tuple[str, ...] = (), nesting: int = 0
 ) -> Iterator[Placed]:
@@ -56,13 +67,19 @@ class Chooser:
             copies.setdefault(digest, placed)
         return list(copies.values())
 
-    def has_submission(self, files: Sequence[Placed]) -> bool:
-        """Any notebook counts, even a damaged one. A script may be only a module."""
-        return any(
-            is_notebook(placed.file)
-            or (is_script(placed.file) and self._holds_answers(placed.file))
+    def read(self, chosen: Placed, files: Sequence[Placed]) -> Work:
+        content = chosen.file.read(self.max_bytes)
+        kept, too_large = self.companions(chosen, files)
+        accounted_for = {*kept, *too_large}
+        elsewhere = [
+            "/".join([*placed.folder, placed.file.name])
             for placed in files
-        )
+            if placed is not chosen
+            and not is_archive(placed.file)
+            and placed.nesting <= chosen.nesting
+            and (_path_from(chosen, placed) or placed.file.name) not in accounted_for
+        ]
+        return Work(chosen.file.name, content, kept, too_large, elsewhere)
 
     def _holds_answers(self, file: File) -> bool:
         if not self.markers:
@@ -81,14 +98,10 @@ class Chooser:
         self, chosen: Placed, files: Sequence[Placed]
     ) -> tuple[dict[str, bytes], list[str]]:
         """Reads the files beside and below the notebook. Also returns those that are left out."""
-        depth = len(chosen.folder)
         beside = [
-            ("/".join([*placed.folder[depth:], placed.file.name]), placed.file)
+            (name, placed.file)
             for placed in files
-            if placed.folder[:depth] == chosen.folder
-            and placed.nesting == chosen.nesting
-            and placed is not chosen
-            and not placed.file.name.lower().endswith(".ipynb")
+            if (name := _path_from(chosen, placed)) and not name.lower().endswith(".ipynb")
         ]
         beside.sort(key=lambda item: (not is_script(item[1]), item[1].size, item[0]))
         kept: dict[str, bytes] = {}
@@ -96,10 +109,23 @@ class Chooser:
         for name, file in beside:
             if file.is_link or file.size > room or len(kept) >= _MAX_OTHER_FILES:
                 left_out.append(name)
-            else:
+            elif name not in kept:
                 kept[name] = file.read(room)
                 room -= file.size
         return kept, left_out
+
+
+def _path_from(notebook: Placed, other: Placed) -> str | None:
+    """Where the notebook would look for this file, if it can be meant for it."""
+    depth = len(notebook.folder)
+    if other is notebook:
+        return None
+    if other.folder[:depth] == notebook.folder and other.nesting == notebook.nesting:
+        return "/".join([*other.folder[depth:], other.file.name])
+    # A loose file that was sent together with the notebook's archive.
+    if notebook.nesting and not other.folder and not is_archive(other.file):
+        return other.file.name
+    return None
 
 
 def no_notebook(where: str, files: Sequence[Placed]) -> GraderError:

@@ -32,6 +32,7 @@ class File:
     chunks: Callable[[], Chunks]
     path: str | None = None  # Set for a file on disk.
     is_link: bool = False
+    minute_packed: int | None = None  # For a file in a zip, its date there as YYYYMMDDHHMM.
 
     def read(self, limit: int) -> bytes:
         """Returns the contents, or refuses a file of more than `limit` bytes without reading it."""

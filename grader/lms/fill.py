@@ -8,7 +8,9 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.lms.columns import decimal_mark, find_column, maximum_points
 from grader.lms.headers import identify, words
-from grader.lms.roster import Person, RosterIndex, people_by_row
+from grader.lms.matching import Claimant, Directory
+from grader.lms.people import FILE, Identity, Person
+from grader.lms.roster import people_by_row
 from grader.lms.tables import Table, read_table, write_changed
 
 _EXCUSED = ("ex", "excused", "exempt")
@@ -93,15 +95,19 @@ def _assign(
     scores: Sequence[Score], people: dict[int, Person], groups: dict[str, list[Person]]
 ) -> tuple[dict[Person, Score], dict[str, str]]:
     """Gives each person at most one score. Also returns why the other scores have no place."""
-    index = RosterIndex(people.values())
+    index = Directory(dict.fromkeys(people.values()))
     claims: dict[Person, list[Score]] = defaultdict(list)
     unmatched: dict[str, str] = {}
     for score in scores:
-        match = index.match(score.student, score.name, score.aliases)
+        match = index.match(
+            Claimant(
+                tuple(Identity(FILE, id_) for id_ in (score.student, *score.aliases)), score.name
+            )
+        )
         members = groups.get("".join(words(score.name))) or filter(None, [match.person])
         if not (owners := list(members)):
             missing = f"{Person(score.student, score.name)} is not in the gradebook."
-            unmatched[score.student] = match.ambiguity or missing
+            unmatched[score.student] = " or ".join(map(str, match.candidates)) or missing
         for person in owners:
             claims[person].append(score)
     for person, rivals in claims.items():

@@ -12,7 +12,8 @@ _ROLES = {
     for role, pattern in {
         "email": rf"{_WHOSE}(e?mail(add?ress?e?|adres)?|adresse(de)?(courriel|e?mail)|courriel"
         r"|(direccionde)?correo(electronico)?|indirizzoemail|enderecodeemail|epost(adress)?)",
-        "id": rf"{_WHOSE}(sis|lms|canvas|moodle|campus|net|org(defined)?|integration|[sup])?"
+        "id": rf"{_WHOSE}(sis|lms|canvas|moodle|brightspace|d2l"
+        r"|campus|net|org(defined)?|integration|[sup])?"
         r"(user|login)?(id(number|no|nummer)?|identifier|username|login)|(student|roll|candidate"
         r"|registration|matriculation|matric)(number|num|no|nr|nummer)|matrikel(nummer|nr)"
         r"|identifiant|identificador|identificatie|identificativo|matricul[ae]|matricola|kennung"
@@ -24,13 +25,13 @@ _ROLES = {
         "name": rf"{_WHOSE}((full|display|sortable)?name|nom|nombre|naam|nome)|vollstandigername"
         r"|nomcomplet|nom(br)?ecompleto|volledigenaam",
         "student": "students?|learner|participant",
-        "group": "group|gruppe|groupe|grupo|groep",
+        "group": "(project|lab)?(group|team)(name|number|no|id)?|gruppe|groupe|grupo|groep|equipe",
     }.items()
 }
 
 
 @dataclass(frozen=True)
-class Identity:
+class PersonColumns:
     """The places of the columns that say who a row is."""
 
     ids: tuple[int, ...]
@@ -43,7 +44,7 @@ class Identity:
         return {*self.ids, *self.names, *([] if self.email is None else [self.email])}
 
 
-def identify(header: Sequence[str]) -> Identity:
+def identify(header: Sequence[str]) -> PersonColumns:
     found: dict[str, list[int]] = {role: [] for role in _ROLES}
     for index, title in enumerate(header):
         key = "".join(words(re.sub(r"\(\D*\)\s*$", "", title[:80].replace("#", " no"))))
@@ -60,7 +61,7 @@ def identify(header: Sequence[str]) -> Identity:
         names = student
     ids.sort(key=lambda index: header[index].strip().casefold() != "id")
     email, group = (next(iter(found[role]), None) for role in ("email", "group"))
-    return Identity(tuple(ids), tuple(names), email, group)
+    return PersonColumns(tuple(ids), tuple(names), email, group)
 
 
 def words(text: str) -> list[str]:

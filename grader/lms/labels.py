@@ -1,19 +1,24 @@
 """Reads what each LMS writes into the names in a bulk download: whose file it is, and from when."""
 
-import os
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from grader.errors import GraderError
+from grader.lms import people
 from grader.lms.entries import Entry, File, is_notebook
+from grader.lms.headers import words
+from grader.lms.timestamps import read_clock
 
 # In each pattern, `prefix` is the part by which the LMS knows a feedback file's owner.
 CANVAS = re.compile(
     r"(?P<prefix>(?:(?P<anonymous>LATE_)?anon_(?P<code>[A-Za-z0-9]{5})"
-    r"|(?P<name>[^\s.]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*))"
+    # A short number before two long ones ends a group's name, as in team_2_101_5001_hw.ipynb.
+    r"|(?P<name>[^\s.]*?(?:_\d\d?(?=_\d{3,}_(?:\d{3,}_|(?:text|link)\.html$)))?)"
+    r"(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*))"
     r"_(?:(?P<upload>[1-9]\d*)_|(?=(?:text|link)\.html$)))(?P<file>.+)"
 )
 MOODLE = re.compile(
@@ -31,6 +36,18 @@ BRIGHTSPACE = re.compile(
 _RECEIPT_NAME = re.compile(r"[^:\n]+: *(?P<name>.*?) *\((?P<id>[^()\n]+)\)\s*$", re.M)
 _RECEIPT_FILE = re.compile(r"^\t[^:\n]+: *(.+?)\r?\n\t[^:\n]+: *(.+?)\r?$", re.M)
 
+PLAIN = "plain"  # Files and folders are named after the students, whatever they look like.
+ONE_STUDENT = "student"  # Each path holds the work of the student whom it is named after.
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What is known about a download before it is opened."""
+
+    layout: str | None = None  # An LMS, PLAIN or ONE_STUDENT, if the instructor has said.
+    known_ids: Collection[str] = ()  # As `id_key` gives them.
+    titles: Collection[str] = ()  # What the LMS may call the assignment.
+
 
 @dataclass(frozen=True, slots=True)
 class Label:
@@ -43,29 +60,40 @@ class Label:
     upload: int = 0  # Canvas numbers files in the order of their upload.
 
 
-def read_labels(entries: Sequence[Entry]) -> list[Label | None]:
-    """Labels the entries of one folder. An entry that no LMS named gets None."""
-    blackboard = _blackboard(entries)
-    labels = [
-        _moodle(entry) or blackboard.get(entry.name) or _brightspace(entry) for entry in entries
-    ]
-    if any(labels):
+Labels = list[Label | None]
+
+
+def read_labels(entries: Sequence[Entry], hints: Hints) -> Labels:
+    """Reads one folder as the download of one LMS: the one whose pattern fits the most names."""
+    if hints.layout in (PLAIN, ONE_STUDENT):
+        return [None] * len(entries)
+    if hints.layout:
+        return _READERS[hints.layout](entries, hints)
+    readings = (read(entries, hints) for read in _READERS.values())
+    return max(readings, key=lambda labels: sum(1 for label in labels if label))
+
+
+def _canvas(entries: Sequence[Entry], hints: Hints) -> Labels:
+    """ann_2027_10_hw.ipynb fits Canvas' pattern by chance, so the folder must bear it out."""
+    labels = [_canvas_label(entry) for entry in entries]
+    if hints.layout:
         return labels
-    # `ann_2026_10_final.ipynb` fits Canvas' pattern by chance, so its neighbours must fit too.
-    labels = [_canvas(entry) for entry in entries]
-    fitting = sum(1 for label in labels if label)
+    names = defaultdict(set)
+    for label in filter(None, labels):
+        names[label.student].add(label.name)
+    labels = [label if label and len(names[label.student]) == 1 else None for label in labels]
     pairs = zip(entries, labels, strict=True)
     other_notebooks = sum(1 for entry, label in pairs if not label and is_notebook(entry))
-    if fitting >= other_notebooks:
-        return labels
-    return [None] * len(entries)
+    if other_notebooks > sum(1 for label in labels if label):
+        return [None] * len(entries)
+    return labels
 
 
-def _canvas(entry: Entry) -> Label | None:
+def _canvas_label(entry: Entry) -> Label | None:
     if not (match := CANVAS.fullmatch(entry.name)):
         return None
     return Label(
-        "Canvas",
+        people.CANVAS,
         match["id"] or match["code"],
         match["name"] or "",
         match["file"],
@@ -74,54 +102,75 @@ def _canvas(entry: Entry) -> Label | None:
     )
 
 
-def _moodle(entry: Entry) -> Label | None:
-    if not (match := MOODLE.fullmatch(entry.name)):
-        return None
-    name = "" if match["name"] == "Participant" else match["name"].replace("_", " ")
-    return Label("Moodle", match["id"] or match["name"], name, match["file"] or "")
+def _moodle(entries: Sequence[Entry], hints: Hints) -> Labels:
+    def label(match: re.Match[str]) -> Label:
+        name = "" if match["name"] == "Participant" else match["name"].replace("_", " ")
+        return Label(people.MOODLE, match["id"] or match["name"], name, match["file"] or "")
+
+    return [label(found) if (found := MOODLE.fullmatch(each.name)) else None for each in entries]
 
 
-def _brightspace(entry: Entry) -> Label | None:
-    if not (match := BRIGHTSPACE.fullmatch(entry.name)):
-        return None
-    from dateutil import parser
+def _brightspace(entries: Sequence[Entry], hints: Hints) -> Labels:
+    def label(match: re.Match[str]) -> Label:
+        half = f"{match['half'].upper()}M" if match["half"] else ""
+        time = read_clock(f"{match['day']} {match['hour']}:{match['minute']} {half}")
+        return Label(people.BRIGHTSPACE, match["id"], match["name"], match["file"] or "", time)
 
-    time = None
-    # 05-08-2026 could be May or August, so a day needs its month's name or its year first.
-    if re.search(r"[^\W\d]|^\d{4}", match["day"]):
-        half = f"{match['half']}M" if match["half"] else ""
-        with suppress(ValueError, OverflowError):
-            time = parser.parse(f"{match['day']} {match['hour']}:{match['minute']} {half.upper()}")
-    return Label("Brightspace", match["id"], match["name"], match["file"] or "", time)
+    return [label(found) if (found := BRIGHTSPACE.fullmatch(e.name)) else None for e in entries]
 
 
-def _blackboard(entries: Sequence[Entry]) -> dict[str, Label]:
-    """Both the title and the username may hold underscores, so names are read together."""
-    found = [(entry, match) for entry in entries if (match := BLACKBOARD.fullmatch(entry.name))]
-    owners = {match["owner"] for _, match in found}
-    people: dict[str, Label] = {}
+def _blackboard(entries: Sequence[Entry], hints: Hints) -> Labels:
+    matches = [BLACKBOARD.fullmatch(entry.name) for entry in entries]
+    receipts: dict[str, Label] = {}
     originals: dict[str, str] = {}
-    for entry, match in found:
-        receipt = "" if match["file"] else _read_receipt(entry)
-        who = _RECEIPT_NAME.match(receipt)
-        if who and match["owner"].endswith(f"_{who['id']}"):
-            people[match["owner"]] = Label("Blackboard", who["id"], who["name"])
-        # Blackboard mangles unusual file names, and only the receipt keeps the real one.
-        originals |= {stored: real for real, stored in _RECEIPT_FILE.findall(receipt)}
-    titles = {owner.removesuffix(person.student) for owner, person in people.items()}
-    shared = os.path.commonprefix([*owners, *titles])  # noqa: RUF071 (these are not paths)
-    title = shared[: shared.rfind("_") + 1]
-    labels = {}
-    for entry, match in found:
-        owner = match["owner"]
-        username = owner.removeprefix(title) if title else owner.rpartition("_")[2]
+    for entry, match in zip(entries, matches, strict=True):
+        if match and not match["file"]:
+            receipt = _read_receipt(entry)
+            who = _RECEIPT_NAME.match(receipt)
+            if who and match["owner"].endswith(f"_{who['id']}"):
+                receipts[match["owner"]] = Label(people.BLACKBOARD, who["id"], who["name"])
+            # Blackboard mangles unusual file names, and only the receipt keeps the real one.
+            originals |= {stored: real for real, stored in _RECEIPT_FILE.findall(receipt)}
+    owners = {match["owner"] for match in matches if match}
+    usernames = _usernames(owners, {owner: who.student for owner, who in receipts.items()}, hints)
+
+    def label(match: re.Match[str]) -> Label | None:
+        owner, filename = match["owner"], originals.get(match.string, match["file"] or "")
         with suppress(ValueError):
-            labels[entry.name] = replace(
-                people.get(owner) or Label("Blackboard", username),
-                filename=re.split(r"[/\\]", originals.get(entry.name, match["file"] or ""))[-1],
+            return replace(
+                receipts.get(owner) or Label(people.BLACKBOARD, usernames[owner]),
+                filename=re.split(r"[/\\]", filename)[-1],
                 time=datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S"),
             )
-    return labels
+        return None
+
+    return [label(match) if match else None for match in matches]
+
+
+def _usernames(owners: set[str], by_receipt: dict[str, str], hints: Hints) -> dict[str, str]:
+    """Cuts each TITLE_USERNAME in two. Both halves may hold underscores, so all are cut alike."""
+    first = min(owners, default="")
+    titles = [first[: place + 1] for place, letter in enumerate(first) if letter == "_"]
+    titles = [title for title in titles if all(owner.startswith(title) for owner in owners)]
+    if not titles:  # They are for several assignments.
+        return {owner: owner.partition("_")[2] for owner in owners}
+    expected = {"".join(words(title)) for title in hints.titles}
+
+    def evidence(title: str) -> tuple[bool, int, bool]:
+        rests = {owner: owner.removeprefix(title) for owner in owners}
+        return (
+            any(rests[owner] == username for owner, username in by_receipt.items()),
+            sum(people.id_key(rest) in hints.known_ids for rest in rests.values()),
+            "".join(words(title)) in expected,
+        )
+
+    title = max(titles, key=evidence)
+    if not any(evidence(title)):
+        # Several names show where the title ends. A lone one is cut as early as can be, since
+        # too long an id is nobody's, and too short a one may be a classmate's.
+        numbered = [each for each in titles if re.fullmatch(r"[^_]*_(\d+_)*", each)]
+        title = titles[-1] if len(owners) > 1 else numbered[-1]
+    return {owner: owner.removeprefix(title) for owner in owners}
 
 
 def _read_receipt(entry: Entry) -> str:
@@ -129,3 +178,12 @@ def _read_receipt(entry: Entry) -> str:
         if isinstance(entry, File):
             return entry.read(1_000_000).decode("utf-8-sig", errors="replace")
     return ""
+
+
+# Where as many names fit two patterns, the first and more distinctive one is taken.
+_READERS: dict[str, Callable[[Sequence[Entry], Hints], Labels]] = {
+    people.MOODLE: _moodle,
+    people.BLACKBOARD: _blackboard,
+    people.BRIGHTSPACE: _brightspace,
+    people.CANVAS: _canvas,
+}

@@ -19,7 +19,7 @@ from grader.lms.entries import (
     on_disk,
     stem,
 )
-from grader.lms.labels import Label, read_labels
+from grader.lms.labels import ONE_STUDENT, Hints, Label, read_labels
 
 TIMESTAMP = "timestamp.txt"
 _CLASS_FOLDER = re.compile(r"(.*[\W_])?submissions|submitted|downloads?|class|section\W?\w+", re.I)
@@ -47,24 +47,33 @@ class Claim:
 @dataclass(frozen=True)
 class Layout:
     assignment: str
+    hints: Hints
     downloads: Unpacker  # Holds the archives of whole classes open.
     student_unpacker: Callable[[], Unpacker]
 
     def claims(self, paths: Sequence[Path]) -> Iterator[Claim]:
         """Each path is a class's folder or download, or one student's work."""
         named = [(path, on_disk(path)) for path in paths]
-        labels = read_labels([entry for _, entry in named])
+        labels = read_labels([entry for _, entry in named], self.hints)
         files: dict[tuple[Path, str], list[Entry]] = defaultdict(list)
         for (path, entry), label in zip(named, labels, strict=True):
             if label:
                 yield Claim(label.student, (entry,), label)
+            elif self.hints.layout == ONE_STUDENT:
+                yield Claim(stem(entry), (entry,))
             elif isinstance(entry, Folder):
                 yield from self._named_folder(entry, path, alone=len(paths) == 1)
             elif is_archive(entry):
                 yield from self._named_archive(entry, alone=len(paths) == 1)
             else:
                 files[path.parent, stem(entry)].append(entry)
-        yield from (Claim(student, tuple(entries)) for (_, student), entries in files.items())
+        for (_, student), entries in files.items():
+            if not any(map(_may_hold_answers, entries)):
+                raise GraderError(
+                    f"{entries[0].where} is not a notebook, a script, a folder or an archive, so "
+                    "it cannot be a submission. Leave it out. A class list goes after --roster."
+                )
+            yield Claim(student, tuple(entries))
 
     def _named_folder(self, folder: Folder, path: Path, alone: bool) -> Iterator[Claim]:
         children, parent = folder.children(), path.resolve().parent
@@ -102,7 +111,8 @@ class Layout:
             children = [entry for entry in children if entry.name == "submitted"]
         plain: dict[str, list[Entry]] = defaultdict(list)
         nbgrader = self._is_nbgrader(folder.name, children)
-        for entry, label in zip(children, read_labels(children), strict=True):
+        labels = read_labels(children, self.hints)
+        for entry, label in zip(children, labels, strict=True):
             if label:
                 yield Claim(label.student, (entry,), label)
             elif inner := self._inner_class(entry, nesting, len(children) == 1 and not nbgrader):
@@ -111,7 +121,10 @@ class Layout:
                 )
             else:
                 plain[stem(entry)].append(entry)
+        is_download = any(labels)
         for student, entries in plain.items():
+            if is_download and not any(_may_hold_answers(e) or _peek(e) for e in entries):
+                continue  # An LMS names every submission, so this was put here afterwards.
             yield from self._student(student, entries, nbgrader)
 
     def _student(self, student: str, entries: list[Entry], nbgrader: bool) -> Iterator[Claim]:
@@ -143,7 +156,7 @@ class Layout:
 
     def _holds_class(self, folder: Folder, alone: bool, zipped: bool, depth: int = 0) -> bool:
         children = [entry for entry in _peek(folder) if not _is_paperwork(entry)]
-        labelled = {label.student for label in read_labels(children) if label}
+        labelled = {label.student for label in read_labels(children, self.hints) if label}
         if len(labelled) > 1 or (labelled and alone):
             return True
         if _CLASS_FOLDER.fullmatch(folder.name):
@@ -165,7 +178,7 @@ class Layout:
 
     def _is_one_students(self, children: list[Entry]) -> bool:
         """True when nothing in a folder is named after a student."""
-        if any(read_labels(children)) or not _is_flat(children):
+        if any(read_labels(children, self.hints)) or not _is_flat(children):
             return False
         names = _notebook_names(children) or {stem(c) for c in children if is_script(c)}
         return len(names) <= 1 and all(map(self._is_task_name, names))
@@ -203,7 +216,7 @@ def _is_paperwork(entry: Entry) -> bool:
         isinstance(entry, File)
         and _NOT_A_STUDENT.fullmatch(entry.name) is not None
         and not _may_hold_answers(entry)
-        and not any(read_labels([entry]))
+        and not any(read_labels([entry], Hints()))
     )
 
 

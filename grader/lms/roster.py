@@ -1,14 +1,15 @@
-"""Reads who is in the class, and tells which of them a submission belongs to."""
+"""Reads who is in the class, from a class list or from the gradebook that an LMS exported."""
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.errors import GraderError
-from grader.lms.headers import Identity, identify, words
+from grader.lms.headers import PersonColumns, identify, words
+from grader.lms.matching import same_name
+from grader.lms.people import BRIGHTSPACE, CANVAS, MOODLE, Identity, Person
 from grader.lms.tables import Table, read_table
 
 # Moodle's grading worksheet writes a number as "Participant 123", in the site's language.
@@ -20,49 +21,41 @@ _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.I)
 _NOT_A_PERSON = re.compile(
     r"points possible|student, test|test student|(grand )?totals?|sum|average|mean|count", re.I
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Person:
-    id: str
-    name: str = ""
-    email: str = ""
-    aliases: tuple[str, ...] = ()  # Every other id in the row.
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.id})" if self.name not in ("", self.id) else self.id
-
-
-@dataclass(frozen=True, slots=True)
-class Match:
-    """A person, or an ambiguity between rivals, or neither for someone who is not in the list."""
-
-    person: Person | None = None
-    ambiguity: str | None = None
-    rivals: tuple[Person, ...] = ()
+_LMS_IN_HEADER = {
+    "canvas": CANVAS,
+    "moodle": MOODLE,
+    "brightspace": BRIGHTSPACE,
+    "d2l": BRIGHTSPACE,
+}
+_NO_GROUP = ("-", "none", "n/a", "no group", "default group", "not a member of any group")
 
 
 def read_roster(path: Path) -> list[Person]:
-    """Reads a class list, or the gradebook that an LMS exported."""
     return list(dict.fromkeys(people_by_row(read_table(path)).values()))
 
 
 def people_by_row(table: Table) -> dict[int, Person]:
     """Someone who is listed twice, as for two sections, is the same Person in both rows."""
     identity = identify(table.header)
+    sources = _sources(table, identity)
     people: dict[int, Person] = {}
     first_rows: dict[str, int] = {}
     for row in table.body:
-        if not (person := _person(table, row, identity)):
+        if not (person := _person(table, row, identity, sources)):
             continue
         first = first_rows.setdefault(person.id, row)
         earlier = people.get(first, person)
         if first != row and person.id == person.name:  # Without ids, these may be two people.
             earlier = replace(person, id=f"{person.name}, row {row + 1}")
-        elif earlier.name and person.name and _differ(earlier.name, person.name):
+        elif earlier.name and person.name and not same_name(earlier.name, person.name):
             raise GraderError(
                 f"{table.path}: {earlier.name} (row {first + 1}) and {person.name} "
                 f"(row {row + 1}) have the same id, {person.id}. Correct one of them."
+            )
+        elif earlier.group != person.group and earlier.group and person.group:
+            raise GraderError(
+                f"{table.path}: {person} is in the group {earlier.group} (row {first + 1}) and "
+                f"in {person.group} (row {row + 1}). Keep one of the rows."
             )
         people[row] = earlier
     if not people:
@@ -75,7 +68,25 @@ def is_moodle_worksheet(table: Table) -> bool:
     return bool(ids) and any(_PARTICIPANT.fullmatch(table.cell(row, ids[0])) for row in table.body)
 
 
-def _person(table: Table, row: int, identity: Identity) -> Person | None:
+def _sources(table: Table, identity: PersonColumns) -> dict[int, str]:
+    """The columns that hold an LMS's own numbers."""
+    titles = [" ".join(words(title)) for title in table.header]
+    sources = {
+        column: lms
+        for column in identity.ids
+        for word, lms in _LMS_IN_HEADER.items()
+        if word in titles[column] and not re.search("login|username", titles[column])
+    }
+    if is_moodle_worksheet(table):
+        sources[identity.ids[0]] = MOODLE
+    elif {"student", "id", "section"} <= set(titles) or {"id", "sis login id"} <= set(titles):
+        sources[titles.index("id")] = CANVAS
+    return sources
+
+
+def _person(
+    table: Table, row: int, identity: PersonColumns, sources: dict[int, str]
+) -> Person | None:
     texts = [text for column in sorted(identity.columns) if (text := table.cell(row, column))]
     if (
         not texts
@@ -94,11 +105,18 @@ def _person(table: Table, row: int, identity: Identity) -> Person | None:
         del parts[0]  # The second column holds the whole name.
     name = unicodedata.normalize("NFC", " ".join(filter(None, parts)))
     email = table.cell(row, identity.email)
-    known = list(dict.fromkeys(filter(None, ids))) or [email or name]
-    return Person(known[0], name, email, tuple(known[1:])) if known[0] else None
+    if not (main := next(filter(None, ids), email or name)):
+        return None
+    stated = [(sources.get(column), id_) for column, id_ in zip(identity.ids, ids, strict=True)]
+    linked = tuple(Identity(source, id_) for source, id_ in stated if source and id_)
+    own = dict.fromkeys(id_ for source, id_ in stated if id_ and not source)
+    # The main id is repeated only where it is both an LMS's number and the institution's.
+    aliases = tuple(id_ for id_ in own if id_ != main or any(each.id == id_ for each in linked))
+    group = _plain_id(table.cell(row, identity.group))
+    return Person(main, name, email, aliases, "" if group.lower() in _NO_GROUP else group, linked)
 
 
-def _is_remark(table: Table, row: int, identity: Identity, texts: list[str]) -> bool:
+def _is_remark(table: Table, row: int, identity: PersonColumns, texts: list[str]) -> bool:
     """True for totals, for a note below the list, and for Canvas' rows that are not students."""
     if _NOT_A_PERSON.fullmatch(texts[0].rstrip(":")):
         return len(texts) == 1 or "test" in texts[0].lower()
@@ -114,73 +132,3 @@ def _plain_id(text: str) -> str:
     match = _PARTICIPANT.fullmatch(text) or _DECORATED_ID.fullmatch(text)
     plain = unicodedata.normalize("NFC", match[1] if match else text).strip()
     return "" if plain.lower() in ("-", "n/a", "null") else plain
-
-
-class RosterIndex:
-    """Finds people by their ids, and failing that by their names."""
-
-    def __init__(self, people: Iterable[Person]) -> None:
-        self._people: dict[tuple[str, str], dict[Person, None]] = defaultdict(dict)
-        for person in people:
-            others = [*person.aliases, person.email]
-            keys = [("id", id_key(person.id)), *(("alias", id_key(alias)) for alias in others)]
-            keys += [("loose", _loose_key(text)) for text in (person.id, *others)]
-            keys += [("name", key) for key in _name_keys(person.name)]
-            for kind, key in keys:
-                if key:
-                    self._people[kind, key][person] = None
-
-    def match(self, student: str, name: str = "", aliases: Sequence[str] = ()) -> Match:
-        """`student` and `aliases` are ids. Without a name, `jane_doe` is also tried as one."""
-        found = self._by_id([student, *aliases])
-        named = self._by_name(name or student)
-        if len(found) > 1:
-            found = [person for person in found if person in named] or found
-        elif not found:
-            found = named
-        elif name and found[0] not in named and found[0].name and _differ(name, found[0].name):
-            # Moodle's and Brightspace's own numbers can equal someone else's id by chance.
-            settled = [each for each in named if id_key(student) in map(id_key, each.aliases)]
-            found = settled or found + named
-        if len(found) > 1:
-            return Match(
-                ambiguity=f"{Person(student, name)} could be {' or '.join(map(str, found))}. "
-                "Put the submission's id in the right student's row of the roster.",
-                rivals=tuple(found),
-            )
-        return Match(found[0] if found else None)
-
-    def _by_id(self, ids: Sequence[str]) -> list[Person]:
-        for kind, key in (("id", id_key), ("alias", id_key), ("loose", _loose_key)):
-            if people := self._find(kind, map(key, ids)):
-                return people
-        return []
-
-    def _by_name(self, name: str) -> list[Person]:
-        parts = words(name)
-        return self._find("name", ["".join(parts), " ".join(sorted(parts))])
-
-    def _find(self, kind: str, keys: Iterable[str]) -> list[Person]:
-        return list({person: None for key in keys for person in self._people.get((kind, key), ())})
-
-
-def id_key(text: str) -> str:
-    return unicodedata.normalize("NFC", text).strip().casefold()
-
-
-def _loose_key(text: str) -> str:
-    """A spreadsheet drops an id's leading zeros, and a login is often the start of an address."""
-    key = id_key(text).partition("@")[0]
-    return key.lstrip("0") if key.isdigit() else key
-
-
-def _name_keys(name: str) -> Iterator[str]:
-    """Canvas runs a name together, last name first, so every starting word is a key."""
-    parts = words(name)[:12]
-    yield " ".join(sorted(parts))
-    for start in range(len(parts)):
-        yield "".join(parts[start:] + parts[:start])
-
-
-def _differ(name: str, other: str) -> bool:
-    return set(_name_keys(name)).isdisjoint(_name_keys(other))

@@ -1,7 +1,20 @@
-"""Reads the timestamp.txt that nbgrader's exchange leaves beside a submission."""
+"""Reads times of handing in: as an LMS writes them, and as nbgrader's exchange does."""
 
 import re
 from datetime import UTC, datetime, tzinfo
+
+
+def read_clock(text: str) -> datetime | None:
+    """Reads `Friday, 8 May 2026, 6:21 PM`, which names no zone. Anything unclear gives None."""
+    # 05-08-2026 could be May or August, so a day needs its month's name or its year first.
+    if not re.search(r"[^\W\d]{3}|^\d{4}", text) or not re.search(r"\d{4}.*\d:\d\d", text):
+        return None
+    from dateutil import parser
+
+    try:
+        return parser.parse(text, ignoretz=True)
+    except (ValueError, OverflowError):
+        return None
 
 
 def read_timestamp(text: str, zone: tzinfo) -> datetime:

@@ -1,5 +1,7 @@
 """What is found when results, marks and the course's rules are made into a grade."""
 
+from collections.abc import Sequence
+
 from grader.notes.note import Note, kind
 from grader.notes.wording import counted
 
@@ -24,21 +26,6 @@ def no_answers() -> str:
     return "no answers"
 
 
-@kind("staff")
-def not_on_roster() -> str:
-    return "not on the roster"
-
-
-@kind("staff")
-def several_people(explanation: str) -> str:
-    return explanation
-
-
-@kind("staff")
-def other_work_on_lms(lms: str) -> str:
-    return f"handed in other work on {lms} too; the upload to the site counts"
-
-
 @kind("student")
 def late(days: int, share: float) -> str:
     how_late = f"late by {counted(days, 'day')}"
@@ -48,6 +35,25 @@ def late(days: int, share: float) -> str:
 @kind("staff")
 def late_with_no_time() -> str:
     return "late by the LMS, which gives no time: no penalty was applied"
+
+
+@kind("staff")
+def zone_unknown() -> str:
+    return "the late penalty depends on the time zone: set `timezone` in course.toml"
+
+
+@kind("staff")
+def marked_problem_gone(assignment: str, problem: str) -> str:
+    return (
+        f"the marks of {problem} do not count, as that problem is gone. If it has another id now, "
+        f"run `grader rename {assignment} {problem} NEW`"
+    )
+
+
+@kind("staff")
+def rubric_changed(problem: str, ticked: Sequence[str]) -> str:
+    lines = "; ".join(ticked)
+    return f"the rubric of {problem} has changed since this was ticked: {lines}. The score was kept"
 
 
 @kind("staff")

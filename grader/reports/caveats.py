@@ -1,10 +1,11 @@
 """What to know before an assignment's grades go to the students, wherever they are exported."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from grader.gradebook import groups
 from grader.gradebook.grades import Grade, Grades
-from grader.lms.roster import id_key
+from grader.gradebook.people import unsettled
+from grader.lms.people import id_key
 from grader.notes.wording import listing
 from grader.results import Part
 
@@ -15,7 +16,7 @@ def caveats(grades: Grades, present: Sequence[Part]) -> list[str]:
     handed_in = [grade for grade in everybody if grade.submission]
     return [
         *_unscored(handed_in),
-        *_counted_twice(handed_in),
+        *_in_doubt(grades),
         *_waiting(handed_in),
         *_undated(grades, handed_in),
         *_strangers_in_rules(grades, everybody),
@@ -28,17 +29,15 @@ def _unscored(handed_in: Sequence[Grade]) -> Iterator[str]:
         yield f"No score: {listing(students)}. `grader show` gives the reason."
 
 
-def _counted_twice(handed_in: Sequence[Grade]) -> Iterator[str]:
-    by_person: dict[str, list[str]] = defaultdict(list)
-    for grade in handed_in:
-        if grade.aliases:
-            by_person[grade.aliases[0]].append(grade.student)
-    for person, students in by_person.items():
-        if len(students) > 1:
-            yield (
-                f"The submissions {listing(students)} are all {person}'s, by the roster. "
-                "Take all but one off with `grader forget`."
-            )
+def _in_doubt(grades: Grades) -> Iterator[str]:
+    name = grades.assignment
+    if doubts := [each.student for each in unsettled(grades.book, name) if each.candidates]:
+        yield f"It is not certain whose this is: {listing(doubts)}. Run `grader settle {name}`."
+    if moved := groups.moved_since(grades.book, name):
+        yield (
+            f"These scores go by the groups that {name} was handed in by, though the roster has "
+            f"since moved {listing(map(str, moved))}. `grader regroup {name}` follows the roster."
+        )
 
 
 def _waiting(handed_in: Sequence[Grade]) -> Iterator[str]:

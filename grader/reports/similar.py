@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from grader.gradebook.grades import Grade, Grades
-from grader.lms.roster import Person
+from grader.lms.people import Person
 from grader.reports.pages import fragment
 from grader.reports.similarity import Pair, similar_pairs
 

@@ -57,7 +57,7 @@ class Pages:
                     path = folder / names[grade.student]
                     body = feedback_fragment(grade_feedback(grade, grades.title, reader))
                     self._put(path, page(f"{grades.title}: feedback", body))
-                    yield grade.submission.lms, grade.submission.origin, path.read_bytes()
+                    yield grade.submission.lms, grade.submission.name_in_lms, path.read_bytes()
 
         with self._outputs.guarding(archive, zipfile.is_zipfile):
             if not (packed := pack_feedback(archive, written())):

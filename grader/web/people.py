@@ -36,7 +36,7 @@ def everybody() -> ResponseReturnValue:
 def roster() -> ResponseReturnValue:
     with scratch() as folder:
         settings = open_course(site().service.root).settings
-        people.replace_roster(book(), settings, saved_uploads(folder)[0])
+        people.replace_roster(book(), settings, saved_uploads(folder)[0], user().id)
     flash(f"Students on the roster: {len(book().people())}.")
     return redirect(url_for(".everybody"), 303)
 
@@ -81,7 +81,7 @@ def new_links() -> ResponseReturnValue:
 @pages.post("/revoke")
 @if_refused(everybody)
 def revoke() -> ResponseReturnValue:
-    access.revoke(book(), named := _named())
+    access.revoke(book(), named := _named(), user().id)
     flash(f"The link of {named.id} no longer works, and they are signed out.")
     return redirect(url_for(".everybody"), 303)
 
@@ -97,5 +97,5 @@ def _named() -> User:
 def _new_links(users: Sequence[User]) -> ResponseReturnValue:
     for replaced in set(users).intersection(links.holders(book())):
         flash(f"The earlier link of {replaced.id} no longer works, and they are signed out.")
-    site().new_links.keep(g.csrf, access.make_links(book(), users, site().address))
+    site().new_links.keep(g.csrf, access.make_links(book(), users, site().address, user().id))
     return redirect(url_for(".new_links"), 303)

@@ -8,7 +8,7 @@ from grader.gradebook import appeals, backlog
 from grader.gradebook.book import Submission
 from grader.grading import handing_in
 from grader.grading.handing_in import OwnWork
-from grader.lms.roster import Person
+from grader.lms.people import Person
 from grader.reports.feedback import (
     PracticeFeedback,
     feedback_fragment,

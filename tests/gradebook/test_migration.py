@@ -17,6 +17,7 @@ from grader.gradebook import appeals, backlog, database, flags, links, marks, re
 from grader.gradebook.book import Gradebook
 from grader.grading.records import read_grades
 from grader.notes import for_student, sentences
+from grader.notes.grades import zone_unknown
 
 PINNED = Path(__file__).with_name("format1")
 
@@ -57,6 +58,9 @@ def test_the_export_is_what_it_was(tmp_path, kind, name):
         for problem in entry["problems"].values():
             if problem["comments"]:  # Once an answer is marked, its feedback no longer says so.
                 del problem["feedback"]
+    if kind == "native":
+        old["11@Moodle"]["flags"] = []  # Moodle's 11 is no longer taken for the roster's.
+        old["fay"]["flags"].append(str(zone_unknown()))
     assert within(old, new) == old
 
 
@@ -91,7 +95,7 @@ def test_notes_keep_their_audience_and_stay_dismissed(root, book):
     grades = read_grades(root, "hw", book)
     repaired = ["cell 1 held an answer as text, and was run as code"]
     assert sentences(for_student(grades.of("fay").flags)) == repaired
-    assert sentences(flags.open_flags(book, grades.of("fay"))) == repaired
+    assert sentences(flags.open_flags(book, grades.of("fay"))) == [*repaired, str(zone_unknown())]
     for student in ("102", "109", "dan"):
         assert grades.of(student).flags
         assert flags.open_flags(book, grades.of(student)) == []

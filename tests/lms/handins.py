@@ -3,8 +3,11 @@
 import io
 import json
 import zipfile
+from datetime import UTC
 
-from grader.lms.collect import collect
+from grader.lms.choice import Chooser
+from grader.lms.collect import Reader, collect
+from grader.lms.labels import Hints
 
 
 def notebook(source):
@@ -40,11 +43,13 @@ def as_folder(root, files):
     return root / "inbox"
 
 
+def attempts(*paths, max_bytes=100_000, zone=UTC, **hints):
+    return collect(paths, "I.3", Reader(Chooser(["relu"], max_bytes), zone), Hints(**hints))
+
+
 def received(*paths, **options):
-    options = {"assignment": "I.3", "max_bytes": 100_000, "markers": ["relu"], **options}
-    found = list(collect(paths, **options))
-    assert [item.student for item in found] == sorted({item.student for item in found})
-    return {item.student: item for item in found}
+    """The last of each student's attempts."""
+    return {item.student: item for item in attempts(*paths, **options)}
 
 
 def contents(*paths, **options):

@@ -12,10 +12,20 @@ from zoneinfo import ZoneInfo
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lms.handins import ANN, BOB, CAM, SCRATCH, as_folder, as_zip, contents, received, zipped
+from lms.handins import (
+    ANN,
+    BOB,
+    CAM,
+    SCRATCH,
+    as_folder,
+    as_zip,
+    attempts,
+    contents,
+    received,
+    zipped,
+)
 
 from grader.errors import GraderError
-from grader.lms.collect import collect
 
 BERLIN = ZoneInfo("Europe/Berlin")
 LITTER = {".DS_Store": b"x", "__MACOSX/._s01.ipynb": b"x", "Thumbs.db": b"x", "README.md": b"x"}
@@ -149,7 +159,7 @@ def claiming(size):
 def test_a_bad_download_is_refused_before_any_student(tmp_path, content, cause):
     (tmp_path / "class.zip").write_bytes(content)
     with pytest.raises(GraderError, match=rf"class\.zip.*{cause}"):
-        next(collect([tmp_path / "class.zip"], assignment="I.3", max_bytes=1000))
+        next(attempts(tmp_path / "class.zip"))
 
 
 @pytest.mark.parametrize(
@@ -242,7 +252,6 @@ def test_canvas(build):
     files = {
         "doejane_101_5001_hw_2_3_final.ipynb": ANN,
         "doejane_101_5002_helpers-1.py": b"x",
-        "müllerzoë_LATE_102_5003_hw.ipynb": CAM,
         "müllerzoë_LATE_102_10003_hw-1.ipynb": BOB,
         "doejane_103_text.html": b"see my mail",
         "LATE_anon_a1B2c_5005_hw.zip": zipped({"hw.ipynb": CAM}),
@@ -269,6 +278,44 @@ def test_a_name_with_numbers_is_not_taken_for_canvas(build):
     assert list(contents(build(files))) == ["ann_2026_10_final", "bob", "cam"]
 
 
+def test_names_that_share_a_number_are_not_one_canvas_user(build):
+    files = {"ann_2027_10_week1.ipynb": ANN, "bob_2027_11_week1.ipynb": BOB}
+    assert contents(build(files)) == {"ann_2027_10_week1": ANN, "bob_2027_11_week1": BOB}
+
+
+def test_the_layout_can_be_given(build):
+    path = build({"ann_2026_10_hw.ipynb": ANN, "bob_2027_11_hw.ipynb": BOB})
+    assert list(received(path)) == ["2026", "2027"]
+    assert list(received(path, layout="plain")) == ["ann_2026_10_hw", "bob_2027_11_hw"]
+    assert list(received(path, layout="student")) == [path.stem]
+    with pytest.raises(GraderError, match="nothing here is named as in a Moodle download"):
+        received(path, layout="Moodle")
+
+
+def test_one_students_file_name_does_not_change_the_downloads_layout(build):
+    files = {"a_1_11_x_attempt_2026-05-08-18-21-00_hw.ipynb": ANN, "b_2_12_hw.ipynb": BOB}
+    assert contents(build(files | {"canvas.pdf": b"%PDF"})) == {"1": ANN, "2": BOB}
+
+
+def test_a_canvas_group_whose_name_ends_in_a_number(build):
+    found = received(build({"team_2_101_5001_hw.ipynb": ANN, "doe_102_5002_2027_hw.ipynb": BOB}))
+    assert [(each.student, each.name, each.filename) for each in found.values()] == [
+        ("101", "team_2", "hw.ipynb"),
+        ("102", "doe", "2027_hw.ipynb"),
+    ]
+
+
+def test_all_of_a_students_canvas_files_are_one_attempt(build):
+    (only,) = attempts(build({"a_1_11_problem-1.ipynb": ANN, "a_1_12_problem-2.ipynb": BOB}))
+    assert "problem-1.ipynb" in str(only.error) and "problem-2.ipynb" in str(only.error)
+
+
+@pytest.mark.parametrize("name", ["canvas.csv", "s07.pdf"])
+def test_a_file_that_cannot_be_a_submission_is_refused(tmp_path, name):
+    with pytest.raises(GraderError, match=f"{name} is not a notebook"):
+        received(*as_folder(tmp_path, {name: b"id,name", "s01.ipynb": ANN}).iterdir())
+
+
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])
 def test_moodle(build, joint):
     files = {
@@ -286,8 +333,7 @@ def test_moodle(build, joint):
 
 
 @pytest.mark.parametrize("receipts", [True, False])
-@pytest.mark.parametrize(("attempt", "content", "day"), [("last", BOB, 9), ("first", ANN, 8)])
-def test_blackboard(build, receipts, attempt, content, day):
+def test_blackboard(build, receipts):
     files = {
         "HW_3_j_doe_attempt_2026-05-08-18-21-00_a.ipynb": ANN,
         "HW_3_j_doe_attempt_2026-05-09-18-21-00_b.ipynb": BOB,
@@ -296,11 +342,30 @@ def test_blackboard(build, receipts, attempt, content, day):
     }
     if receipts:
         files["HW_3_j_doe_attempt_2026-05-08-18-21-00.txt"] = b"Name: Jane Doe (j_doe)\r\nAss"
-    found = received(build(files), attempt=attempt, zone=BERLIN)
-    assert {key: item.content for key, item in found.items()} == {"007": CAM, "j_doe": content}
-    assert found["j_doe"].submitted_at == datetime(2026, 5, day, 16, 21, tzinfo=UTC)
-    assert found["j_doe"].name == ("Jane Doe" if receipts else "")
-    assert "3 attempts" in str(found["j_doe"].flags[0])
+    other, *own = attempts(build(files))
+    assert (other.student, other.content) == ("007", CAM)
+    assert [(each.student, each.content, each.submitted_at.day) for each in own] == [
+        ("j_doe", ANN, 8),
+        ("j_doe", BOB, 9),
+        ("j_doe", b"", 10),
+    ]
+    assert own[0].name == ("Jane Doe" if receipts else "")
+
+
+@pytest.mark.parametrize(
+    ("owner", "hints", "student"),
+    [
+        ("HW_j_doe", {}, "j_doe"),
+        ("HW_3_j_doe", {}, "j_doe"),
+        ("HW_j_doe", {"known_ids": {"doe", "j_doe"}}, "j_doe"),
+        ("Problem_Set_j_doe", {"known_ids": {"j_doe"}}, "j_doe"),
+        ("Problem_Set_doe", {"titles": ["Problem set"]}, "doe"),
+    ],
+)
+def test_a_lone_blackboard_file_keeps_its_whole_username(build, owner, hints, student):
+    assert list(
+        received(build({f"{owner}_attempt_2026-05-08-18-21-00_a.ipynb": ANN}), **hints)
+    ) == [student]
 
 
 def test_blackboards_receipt_restores_a_mangled_name(build):
@@ -336,7 +401,7 @@ def test_downloads_inside_a_folder_are_opened(build):
 def test_only_one_student_is_in_memory(build):
     path = build({f"s{number}.ipynb": bytes(200_000) for number in range(100)})
     tracemalloc.start()
-    total = sum(len(item.content) for item in collect([path], assignment="I.3", max_bytes=10**6))
+    total = sum(len(item.content) for item in attempts(path, max_bytes=10**6))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert total == 20_000_000 and peak < 3_000_000

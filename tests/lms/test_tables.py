@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import GraderError
-from grader.lms.roster import Person, RosterIndex, read_roster
+from grader.lms.people import Person
+from grader.lms.roster import read_roster
 from grader.lms.tables import read_table, write_changed, write_table
 
 CLEAN = "id,name,email\n007,José Peña,jp@example.edu\n012,Åsa O’Brien,ao@example.edu\n"
@@ -92,49 +93,6 @@ def test_a_workbook_with_a_cover_sheet_and_numeric_ids(tmp_path):
 def test_a_bad_roster_gets_its_cause(tmp_path, content, cause):
     with pytest.raises(GraderError, match=rf"roster\.csv.*{cause}"):
         roster(tmp_path, content)
-
-
-INDEX = RosterIndex(
-    [
-        Person("1", "García López, José", "jgl@example.edu", ("00420", "2")),
-        Person("2", "Ann Lee"),
-        Person("3", "Ann Lee"),
-        Person("4", "Søren O'Neil-Weiß"),
-    ]
-)
-
-
-@pytest.mark.parametrize(
-    ("student", "name", "expected"),
-    [
-        ("1", "", "1"),
-        ("2", "", "2"),
-        ("3", "leeann", "3"),
-        ("420", "", "1"),
-        ("JGL", "", "1"),
-        ("99", "Jose Garcia Lopez", "1"),
-        ("99", "oneilweißsøren", "4"),
-        ("soren_oneil_weiss", "", "4"),
-        ("4", "A nickname", "4"),
-        ("99", "Ann", None),
-    ],
-)
-def test_matching(student, name, expected):
-    match = INDEX.match(student, name)
-    assert (match.person and match.person.id, match.ambiguity) == (expected, None)
-
-
-@pytest.mark.parametrize(
-    ("student", "name", "both"),
-    [("99", "Lee, Ann", "Ann Lee (2) or Ann Lee (3)"), ("3", "José García López", "(3) or García")],
-)
-def test_matching_never_guesses(student, name, both):
-    match = INDEX.match(student, name)
-    assert match.person is None and both in match.ambiguity
-
-
-def test_the_id_in_the_named_students_row_settles_a_clash_with_anothers_id():
-    assert INDEX.match("2", "José García López").person.id == "1"
 
 
 ROW = ["007", "=1+1", "@SUM(A1)", "-2+3", "Zoë\x07", 1.5, -2.0, None]

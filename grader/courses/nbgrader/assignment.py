@@ -22,7 +22,7 @@ from grader.courses.nbgrader.autograded import (
 )
 from grader.courses.nbgrader.config import CONFIG
 from grader.courses.nbgrader.course import PACKED, NbgraderCourse
-from grader.courses.nbgrader.intake import EveryNotebook, collect_submissions
+from grader.courses.nbgrader.intake import EveryNotebook, collect_submissions, find_answers
 from grader.courses.nbgrader.master import Master, MasterNotebook
 from grader.courses.nbgrader.problems import absent_results, is_blank, problem_results
 from grader.courses.nbgrader.rebuild import Rebuilt
@@ -32,9 +32,11 @@ from grader.courses.nbgrader.sync import AssignmentState, SyncStore
 from grader.courses.protocol import Assignment, Handout
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook, Submission
+from grader.gradebook.intake import Answers
 from grader.limits import MB
 from grader.lms.choice import Chooser
 from grader.lms.collect import Received
+from grader.lms.labels import Hints
 from grader.notebook.read import Unreadable
 from grader.notes import Note
 from grader.notes import nbgrader as notes
@@ -76,9 +78,12 @@ class NbgraderAssignment(Assignment):
     def has_submissions(self) -> bool:
         return bool(self.course.config.submitted(self.name))
 
-    def collect(self, paths: Sequence[Path]) -> Iterator[Received]:
+    def collect(self, paths: Sequence[Path], hints: Hints) -> Iterator[Received]:
         rules = self.course.rules(self.name)
-        return collect_submissions(self.course.config, self.master, paths, rules)
+        return collect_submissions(self.course.config, self.master, paths, rules, hints)
+
+    def find_answers(self, received: Received) -> Answers:
+        return find_answers(self.master, received)
 
     def describe(self, book: Gradebook, tell: Callable[[str], None] = lambda _: None) -> None:
         if not self.course.is_packed:
@@ -105,7 +110,9 @@ class NbgraderAssignment(Assignment):
         if unscored or self.course.is_packed:
             return
         own = {name: book.blob(digest) for name, digest in submission.files.items()}
-        self._autograded.write(submission, overlaid(self.working_files(own), result.files))
+        self._autograded.write(
+            submission, overlaid(self.working_files(own), result.files), self.rules.zone
+        )
         store = SyncStore(book, self.name)
         state = store.student_state(submission.student)
         state.written = self._version(submission)

@@ -48,9 +48,9 @@ class AutogradedFolder:
             raise GraderError(f"{student!r} cannot name a folder. Rename {submission.origin}.")
         return self._config.folder("autograded", self._assignment, student)
 
-    def write(self, submission: Submission, contents: dict[str, bytes]) -> None:
+    def write(self, submission: Submission, contents: dict[str, bytes], zone: dt.tzinfo) -> None:
         folder = self.of(submission)
-        if time := submission.submitted_at:
+        if time := submission.time_in(zone):
             stamp = f"{time.astimezone(dt.UTC):%Y-%m-%d %H:%M:%S.%f} UTC"
             contents = overlaid(contents, {TIMESTAMP: stamp.encode()})
         if folder.is_dir():

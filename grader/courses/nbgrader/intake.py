@@ -7,11 +7,16 @@ from pathlib import Path
 
 from grader.courses.nbgrader.config import CourseConfig
 from grader.courses.nbgrader.master import Master
+from grader.courses.nbgrader.submitted import read_submitted, shared_cells
+from grader.gradebook.intake import Answers
 from grader.limits import MB
 from grader.lms.choice import Chooser, Placed
 from grader.lms.collect import Reader, Received, read_class
 from grader.lms.entries import is_notebook, link, on_disk
+from grader.lms.labels import Hints
 from grader.lms.layout import Claim, Layout
+from grader.notebook.blank import squeezed
+from grader.notebook.read import Unreadable
 from grader.settings import Rules
 
 _MOST_NOTEBOOKS = 50
@@ -46,11 +51,11 @@ class EveryNotebook(Chooser):
 
 
 def collect_submissions(
-    config: CourseConfig, master: Master, paths: Sequence[Path], rules: Rules
+    config: CourseConfig, master: Master, paths: Sequence[Path], rules: Rules, hints: Hints
 ) -> Iterator[Received]:
     """From the course's submitted/ or, with paths, from parts of it and anything else."""
     names = [notebook.filename for notebook in master.notebooks]
-    reader = Reader(EveryNotebook(names, master.limits.file_mb * MB), rules.attempt, rules.zone)
+    reader = Reader(EveryNotebook(names, master.limits.file_mb * MB), rules.zone)
     folders, given = config.submitted(master.name), master.course_files
     chosen, elsewhere = dict(folders) if not paths else {}, []
     for path in paths:
@@ -66,10 +71,34 @@ def collect_submissions(
         yield from (_claim(who, own, source) for who, own in chosen.items())
         yield from _regrouped(layout.claims(elsewhere), master)
 
-    for received in read_class(paths, master.name, reader, claimed):
+    for received in read_class(paths, master.name, reader, hints, claimed):
         # A student's copy of the course's data need not be stored.
         own = {name: data for name, data in received.files.items() if given.get(name) != data}
         yield replace(received, files=own)
+
+
+def find_answers(master: Master, received: Received) -> Answers:
+    """Any cell that differs from those handed out may be an answer, and so may a module."""
+    others = {
+        name: data for name, data in received.files.items() if name.lower().endswith(".ipynb")
+    }
+    given = {"", *(squeezed(cell.released) for each in master.notebooks for cell in each.cells)}
+    found: Answers = "other work"
+    for name, content in ({received.filename: received.content} | others).items():
+        try:
+            submitted = read_submitted(name, content, master.limits)
+        except Unreadable:
+            found = "unreadable"
+            continue
+        is_new = any(squeezed(cell.source) not in given for cell in submitted.cells)
+        if any(shared_cells(notebook, submitted) for notebook in master.notebooks):
+            own_files = (
+                master.files.get(n) != data for n, data in received.files.items() if n not in others
+            )
+            if is_new or any(own_files):
+                return "some"
+            found = found if found == "unreadable" else "blank"
+    return found
 
 
 def _is_one_students(folder: Path, names: list[str]) -> bool:

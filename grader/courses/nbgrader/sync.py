@@ -13,7 +13,7 @@ from grader.courses.nbgrader.formgrader import Formgrader, Row, formgrader
 from grader.courses.nbgrader.master import BY_HAND, MasterCell, MasterNotebook
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
-from grader.gradebook.grades import Grade, Grades
+from grader.gradebook.grades import Grade, Grades, Total
 from grader.gradebook.marks import WHOLE, Mark, Place, set_mark
 from grader.notes import nbgrader as notes
 from grader.settings import Rules
@@ -73,6 +73,14 @@ class NbgraderGrades(Grades):
             own = {who: time for who in students if (time := store.student_state(who).due)}
             rules = replace(rules, due=due, extensions=own | rules.extensions)
         super().__init__(store.book, store.assignment, rules)
+
+    def totals(self) -> list[Total]:
+        def adjusted(total: Total) -> Total:
+            state = self._store.student_state(total.student)
+            score = self.of(total.student).score if state.extra or state.penalty else total.score
+            return replace(total, name=total.name or state.name, score=score)
+
+        return list(map(adjusted, super().totals()))
 
     def of(self, student: str) -> Grade:
         grade, state = super().of(student), self._store.student_state(student)

@@ -7,32 +7,47 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from grader.gradebook import schema, stored
-from grader.gradebook.migration import sentences
+from grader.gradebook.book import Gradebook
+from grader.gradebook.migration import attempts, sentences
 
-_SET_ASIDE = ("backlog", "marks", "nbgrader", "dismissed_flags")
+_SET_ASIDE = (
+    "appeals",
+    "assignments",
+    "backlog",
+    "counted",
+    "dismissed_flags",
+    "marks",
+    "nbgrader",
+    "submissions",
+)
 Json = dict[str, Any]
 
 
-def migrate(sql: sqlite3.Connection) -> None:
+def migrate(sql: sqlite3.Connection, path: Path) -> None:
     for table in _SET_ASIDE:
-        sql.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
+        sql.execute(f"CREATE TABLE old_{table} AS SELECT * FROM {table}")
+        sql.execute(f"DROP TABLE {table}")
     for statement in schema.statements():
         sql.execute(statement)
+    sql.execute("INSERT INTO appeals SELECT *, reply NOT NULL FROM old_appeals")
+    sql.execute("INSERT INTO assignments SELECT *, NULL, NULL FROM old_assignments")
     sql.execute(
         "INSERT INTO backlog (id, submission, practice) "
         "SELECT id, submission, practice FROM old_backlog"
     )
+    sql.execute("CREATE INDEX old_by_student ON old_submissions (assignment, student)")
     _marks(sql)
     _runs(sql)
     _dismissed_flags(sql)
     _nbgrader_state(sql)
     _rewrite(sql, "assignments", "parts", lambda parts: parts)
     _rewrite(sql, "people", "details", lambda person: person)
-    _rewrite(sql, "submissions", "details", _submission)
     _rewrite(sql, "results", "result", _result)
+    attempts.migrate(Gradebook(path, sql=sql))
     for table in _SET_ASIDE:
         sql.execute(f"DROP TABLE old_{table}")
 
@@ -42,13 +57,6 @@ def _rewrite(
 ) -> None:
     sql.create_function("converted", 1, lambda text: stored.encode(convert(json.loads(text))))
     sql.execute(f"UPDATE {table} SET {column} = converted({column})")
-
-
-def _submission(old: Json) -> Json:
-    new = old | {"flags": [sentences.flag(each) for each in old.get("flags", ())]}
-    if old.get("error"):
-        new["error"] = sentences.error(old["error"], old["filename"])
-    return new
 
 
 def _result(old: Json) -> Json:
@@ -72,7 +80,7 @@ def _check(old: Json) -> Json:
 def _runs(sql: sqlite3.Connection) -> None:
     rows = sql.execute(
         "SELECT runs.id, flags, error, json_extract(details, '$.filename') "
-        "FROM runs JOIN submissions ON submissions.id = submission"
+        "FROM old_submissions CROSS JOIN runs ON old_submissions.id = submission"
     )
     for id_, flags, error, filename in rows.fetchall():
         new_flags = stored.encode([sentences.flag(each) for each in json.loads(flags)])
@@ -95,10 +103,10 @@ def _nbgrader_state(sql: sqlite3.Connection) -> None:
 
 
 def _marks(sql: sqlite3.Connection) -> None:
-    """A mark that still fits its answer is tied to that submission, so no regrade unsettles it."""
+    """Each mark is tied to the attempt that it was given to, so that no regrade unsettles it."""
     for row in sql.execute("SELECT * FROM old_marks").fetchall():
         assignment, student, part, check, score, comment, marker, answer, version, met = row
-        submission, result = _counted_result(sql, assignment, student, part)
+        submission, result = _marked_result(sql, (assignment, student, part), answer)
         checks = {each["name"]: each for each in result.get("checks", ())}
         mark = {
             "score": score,
@@ -108,22 +116,29 @@ def _marks(sql: sqlite3.Connection) -> None:
             "version": version,
             "met": json.loads(met),
             "rubric": checks.get(check, {}).get("rubric", ()),
-            "submission": submission if answer == _answer_digest(result) else 0,
+            "submission": submission,
         }
         key = (assignment, student, part, check)
         sql.execute("INSERT INTO marks VALUES (?, ?, ?, ?, ?)", (*key, stored.encode(mark)))
 
 
-def _counted_result(
-    sql: sqlite3.Connection, assignment: str, student: str, part: str
+def _marked_result(
+    sql: sqlite3.Connection, place: tuple[str, str, str], answer: str
 ) -> tuple[int, Json]:
-    row = sql.execute(
-        "SELECT submission, result FROM counted JOIN runs USING (submission) "
-        "JOIN results ON run = runs.id WHERE (assignment, student, part) = (?, ?, ?) "
-        "AND NOT practice ORDER BY run DESC",
-        (assignment, student, part),
-    ).fetchone()
-    return (row[0], json.loads(row[1])) if row else (0, {})
+    """The attempt with that answer. Failing that, one that does not count, if there is any."""
+    rows = sql.execute(
+        "SELECT own.id, own.id IN (SELECT submission FROM old_counted), coalesce(result, '{}') "
+        "FROM old_submissions own LEFT JOIN runs ON submission = own.id AND NOT practice "
+        "LEFT JOIN results ON run = runs.id AND part = ?3 "
+        "WHERE (assignment, student) = (?1, ?2) ORDER BY run DESC",
+        place,
+    )
+    found = [(id_, counts, json.loads(text)) for id_, counts, text in rows]
+    fitting = [each for each in found if _answer_digest(each[2]) == answer]
+    id_, _, result = (
+        max(fitting, key=lambda each: each[1]) if fitting else min(found, key=lambda each: each[1])
+    )
+    return id_, result
 
 
 def _answer_digest(result: Json) -> str:

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Callable
 
-from grader.notes import Note, format1, grades, nbgrader, notebook
+from grader.notes import Note, format1, grades, intake, nbgrader, notebook
 
 _FOR_THE_STUDENT = re.compile(r"cells? \d|`\w+` was taken|\d+ attempts|late by \d|the course's ")
 # A flag that can come up again becomes its own kind, so that it stays dismissed when it does.
 _FLAGS: dict[str, Callable[..., Note]] = {
     r"no answers": grades.no_answers,
-    r"not on the roster": grades.not_on_roster,
+    r"not on the roster": intake.not_on_roster,
     r"late by the LMS, .*": grades.late_with_no_time,
     r"late by (\d+) days?": lambda days: grades.late(int(days), 0.0),
     r"late by (\d+) days?: (\d+)% off": lambda days, off: grades.late(int(days), int(off) / 100),
     r"late by nbgrader's rule: ([\d.]+) off": lambda points: nbgrader.late(float(points)),
-    r"handed in other work on (\w+) too; .*": grades.other_work_on_lms,
+    r"handed in other work on (\w+) too; .*": intake.other_work_on_lms,
+    r"(\d+) attempts: the (first|last)( one with answers)? is graded": (
+        lambda count, rule, skipped: intake.several_attempts(int(count), rule, bool(skipped))
+    ),
     r"(.+) has changed since it was marked by hand; .*": grades.changed_since_marked,
     r"(.+) no longer has the check (.+), so its mark .*": grades.marked_check_gone,
     r"(.+) is now worth less than its mark by hand, .*": grades.mark_above_maximum,

@@ -1,0 +1,75 @@
+"""Takes in the submissions that staff name, and says how they were read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from grader.courses.protocol import Assignment
+from grader.errors import WrongCall
+from grader.gradebook import groups, intake
+from grader.gradebook.book import Gradebook
+from grader.grading.moves import remember_scores
+from grader.lms.entries import is_archive, on_disk
+from grader.lms.labels import Hints
+from grader.lms.people import FILE
+from grader.lms.tables import read_table
+from grader.lms.worksheet import WorksheetTimes
+from grader.notes.wording import counted, listing
+
+
+def take_in(
+    book: Gradebook,
+    assignment: Assignment,
+    paths: Sequence[Path],
+    who: str,
+    tell: Callable[[str], None] = lambda text: None,
+    *,
+    layout: str | None = None,
+    roster: Path | None = None,
+) -> list[str]:
+    """Stores the work at these paths, or else in the course's own folder for submissions.
+
+    Returns the students to grade: those at the paths, or else the whole class. If `roster` is
+    Moodle's worksheet, the work gets its times.
+    """
+    name, taken = assignment.name, intake.TakenIn()
+    remember_scores(book, assignment)
+    if paths or assignment.has_submissions():
+        hints = Hints(layout, intake.known_ids(book), (name, assignment.title))
+        collected = assignment.collect(paths, hints)
+        is_download = any(path.is_dir() or is_archive(on_disk(path)) for path in paths)
+        taken = intake.take_in(
+            book, name, collected, assignment.find_answers, who, is_download=is_download
+        )
+    elif not book.students(name):
+        raise WrongCall(
+            f"Name the submissions to grade, or put them in {assignment.inbox}: notebooks, a "
+            "folder of them, or the zip from your LMS."
+        )
+    if roster and (times := WorksheetTimes(read_table(roster))):
+        intake.add_moodle_times(book, name, times, taken.new)
+    for line in _account(book, name, taken):
+        tell(line)
+    return taken.students if paths else book.students(name)
+
+
+def _account(book: Gradebook, assignment: str, taken: intake.TakenIn) -> Iterator[str]:
+    for source, count in taken.sources.items():
+        layout = (
+            "plain files, named after the students" if source == FILE else f"a {source} download"
+        )
+        yield f"Read the work of {counted(count, 'student')} as {layout}."
+    senders = {}
+    for attempt in map(book.submission, set(taken.attempts) - taken.counting):
+        senders[attempt.sender] = attempt.student
+    for attempt in map(book.submission, taken.counting if senders else ()):
+        senders.pop(attempt.sender, None)
+    if senders:
+        yield (
+            f"Another attempt counts in place of this one for {listing(set(senders.values()))}. "
+            f"`grader attempts {assignment} STUDENT` shows them, and can choose."
+        )
+    if moved := groups.moved_since(book, assignment):
+        yield (
+            f"{assignment} keeps the groups that it was handed in by, though the roster has since "
+            f"moved {listing(map(str, moved))}. `grader regroup {assignment}` follows the roster."
+        )
