@@ -38,7 +38,7 @@ def ask(book: Gradebook, assignment: str, student: str, part: str, reason: str) 
                 f"You have asked about {part} {len(earlier)} times. Please talk to your instructor."
             )
         row = (assignment, student, part, reason)
-        book.sql.execute("INSERT INTO appeals VALUES (NULL, ?, ?, ?, ?, NULL)", row)
+        book.sql.execute("INSERT INTO appeals VALUES (NULL, ?, ?, ?, ?, NULL, 0)", row)
 
 
 def answer(book: Gradebook, assignment: str, id_: int, reply: str, who: str) -> None:

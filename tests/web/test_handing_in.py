@@ -69,6 +69,7 @@ def test_a_zip_a_script_and_a_module_beside_the_notebook(site):
         ({"hw.ipynb": b""}, "hw.ipynb is empty"),
         ({"hw.ipynb": work()[:-20]}, "hw.ipynb is damaged or cut short"),
         ({"a.ipynb": work(), "b.ipynb": work(SQUARES)}, "Choose one of a.ipynb, b.ipynb"),
+        ({"hw.ipynb": notebook("other = 1")}, "seems to be the wrong file"),
         ({"hw.zip": b"PK nonsense"}, "hw.zip"),
         ({"hw.zip": zipped(hw_ipynb=" " * 9_000_000)}, "hw.zip is too large"),
         ({"hw.ipynb": work() + b" " * 2_200_000}, "hw.ipynb is too large"),
@@ -99,11 +100,6 @@ def test_too_frequent_is_refused_for_that_student_alone(site):
     assert refused.status_code == 429 and 0 < int(refused.headers["Retry-After"]) <= 60
     assert "Try again in" in refused.text and count(site, "eve") == 0
     site.visitor("fay").hand_in(work())
-
-
-def test_the_wrong_notebook_is_pointed_out(site):
-    gus = site.visitor("gus")
-    assert "No answer was found" in gus.practice(gus.hand_in(notebook("other = 1")))
 
 
 def test_a_group_is_marked_whole_or_not_at_all(site):

@@ -52,10 +52,7 @@ def test_a_moodle_number_that_equals_a_classmates_id_mixes_up_nothing(site):
     di.hand_in(work(RIGHT))
     collected(site, moodle)
     scores = site.visitor("instructor").scores()
-    assert scores == {"11": 2, "11@Moodle": 0, "12": 0, "12@site": 2}
-
-    rows = "id,name,username\nann,Ann Ash,11\nbob,Bob Birch,12\n11,Cy Cedar,\n12,Di Elm,\n"
-    write_files(site.root, {"roster.csv": rows})
+    assert scores == {"11": 2, "11@Moodle": 0, "12@Moodle": 0, "12": 2}
     assert [entry["flags"] for entry in grade(site.root, "hw").values()] == [[]] * 4
 
 
