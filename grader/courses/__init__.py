@@ -10,6 +10,7 @@ from grader.errors import WrongCall
 _KINDS = (
     "grader.courses.native.course:NativeCourse",
     "grader.courses.nbgrader.course:NbgraderCourse",
+    "grader.courses.otter.course:OtterCourse",
 )
 
 
@@ -21,6 +22,6 @@ def open_course(folder: Path) -> Course:
             if kind.is_declared_in(root) or (root == folder and kind.is_laid_out_in(root)):
                 return kind(root)
     raise WrongCall(
-        f"{folder} is not in a course: it has no problems/course.toml and no nbgrader_config.py. "
-        "Change to a course's folder, or make one with `grader init FOLDER`."
+        f"{folder} is not in a course: it has no problems/course.toml, no nbgrader_config.py and "
+        "no Otter master. Change to a course's folder, or make one with `grader init FOLDER`."
     )

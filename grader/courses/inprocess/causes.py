@@ -74,7 +74,8 @@ def reason_to_hold(
 
 
 def _is_offline(run: CellRun) -> bool:
-    return run.error is not None and run.error.kind in _OFFLINE
+    is_refused = any(refusal.kind == "network" for refusal in run.refusals)
+    return run.error is not None and (is_refused or run.error.kind in _OFFLINE)
 
 
 def incidents(

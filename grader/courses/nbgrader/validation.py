@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from grader.courses import mutation
+from grader.courses.inprocess.findings import mutant_findings
 from grader.courses.isolation import authoring_launcher
 from grader.courses.mutants import Mutant
 from grader.courses.nbgrader.config import CourseConfig
@@ -27,7 +28,6 @@ from grader.results import points
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import CellRun
 
-_FEWEST_TO_JUDGE_BY = 3
 _SILENT_CALLS = ("allclose", "isclose", "array_equal", "display", "format", "all", "any", "append")
 
 
@@ -123,23 +123,15 @@ class NotebookValidation:
     def _survivors(self, question: Question) -> Iterator[Finding]:
         cells = self._notebook.cells
         tried: list[Mutant] = []
-        survivors: list[tuple[MasterCell, Mutant]] = []
+        survivors: list[tuple[str, Mutant]] = []
         limits, seconds = self._runner.master.limits, self._reference.peak_cpu
         for place in question.answers:
             mutants = _mutants_of(cells[place])
             tried += mutants
             alive = mutation.survivors(mutants, partial(self._passes, place), limits, seconds)
-            survivors += [(cells[place], mutant) for mutant in alive]
+            survivors += [(cells[place].id, mutant) for mutant in alive]
         tests = [cells[place].id for place in question.tests if cells[place].points]
-        if tests and len(survivors) == len(tried) >= _FEWEST_TO_JUDGE_BY:
-            yield Finding(
-                f"No change to the solution costs a point, so {', '.join(tests)} cannot fail on "
-                f"it. One of the {len(tried)} mutants:\n{tried[0].diff}"
-            )
-            return
-        for cell, mutant in survivors:
-            text = f"A mutant of {cell.id} still gets full marks:\n{mutant.diff}"
-            yield Finding(text, fails=False)
+        yield from mutant_findings(tried, survivors, tests)
 
     def _passes(self, place: int, source: str, limits: Limits) -> bool:
         steps = solved_steps(self._notebook)[: max(self._reference.scores) + 1]

@@ -2,9 +2,10 @@
 
 course                   the way in
 source, archive, cases   read a master notebook or an autograder zip into a `Master`
-release                  makes the students' version
-assignment, running      follow one submission to its grade
-student_side             runs beside the student's code, in place of the `otter` package
-written                  finds the answers that are marked by hand
+markers, release         make the students' version
+assignment               follows one submission to its grade
+running, student_side    run its cells and the test cases
+answers                  finds what the student wrote for each question
+scoring, problems        turn the run into results
 validation               finds faults in the master
 """

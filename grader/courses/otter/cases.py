@@ -22,6 +22,16 @@ class StatedCase:
     points: Any = None  # As the author gave them, if at all.
 
 
+def stated_case(case: Case, settings: dict[str, Any]) -> StatedCase:
+    case = replace(
+        case,
+        hidden=bool(settings.get("hidden")),
+        success_message=str(settings.get("success_message") or ""),
+        failure_message=str(settings.get("failure_message") or ""),
+    )
+    return StatedCase(case, settings.get("points"))
+
+
 def share_points(total: Any, stated: Sequence[StatedCase]) -> tuple[Case, ...]:
     """Cases without points share what the others leave of the question's.
 

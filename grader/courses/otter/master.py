@@ -36,6 +36,7 @@ class Question(Struct, frozen=True):
     all_or_nothing: bool = False
     manual: bool = False
     manual_points: float = 0.0  # What its cases leave of its points, for a marker to give.
+    checked_as: str = ""  # The name of its test file, which is what `grader.check` takes.
     shadowed: tuple[str, ...] = ()  # Test functions that a later one of the same name replaced.
 
     @property
@@ -62,7 +63,7 @@ class MasterCell(Struct, frozen=True):
 class Master(Struct, frozen=True):
     name: str
     questions: tuple[Question, ...]  # Only those that have tests or are marked by hand.
-    cells: tuple[MasterCell, ...] = ()  # An autograder zip has none.
+    cells: tuple[MasterCell, ...] = ()  # An autograder zip may have none.
     # Each by its path relative to the notebook.
     files: dict[str, bytes] = {}  # Handed out, and supplied at grading.
     autograder_files: dict[str, bytes] = {}  # Only supplied at grading.

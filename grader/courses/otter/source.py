@@ -16,6 +16,7 @@ from grader.courses.otter.cases import (
     StatedCase,
     number,
     share_points,
+    stated_case,
     with_autograder_settings,
 )
 from grader.courses.otter.master import Case, Example, Master, MasterCell, Question, Role
@@ -60,6 +61,12 @@ def read_master(path: Path) -> Master:
 def is_ignored(cell: Cell) -> bool:
     """Whether Otter leaves the cell out when it runs a notebook."""
     return _has_tag(cell, "otter_ignore") or bool(metadata_at(cell.metadata, "otter", "ignore"))
+
+
+def checks_after(cell: Cell) -> tuple[str, ...]:
+    """The questions that the cell's metadata asks to have tested after it."""
+    names = metadata_at(cell.metadata, "otter", "tests")
+    return tuple(map(str, names)) if isinstance(names, list) else ()
 
 
 def _has_tag(cell: Cell, tag: str) -> bool:
@@ -290,13 +297,7 @@ def _test(cell: Cell, is_doctest: bool) -> StatedCase:
         case = Case(ast.unparse(statements[0]), function=statements[0].name)
     else:
         raise Malformed("with `ok_format: false`, a test is one function and at most one call")
-    case = replace(
-        case,
-        hidden=bool(config.get("hidden", hidden)),
-        success_message=str(config.get("success_message") or ""),
-        failure_message=str(config.get("failure_message") or ""),
-    )
-    return StatedCase(case, config.get("points"))
+    return stated_case(case, {"hidden": hidden} | config)
 
 
 def _saved_output(cell: Cell) -> str:
