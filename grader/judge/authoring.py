@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping
 
-from grader.judge.checks import asserts, ban, cases, formula, value, written
+from grader.judge.checks import asserts, ban, by_hand, cases, formula, snippet, value, written
 from grader.judge.checks.base import Check, Function
-
-STRANDS = ("basics", "concept", "theory", "mathematics", "practice")
 
 
 class Problem:
@@ -21,8 +19,11 @@ class Problem:
     number = value.declare_number
     value = value.declare_value
     formula = formula.declare
+    snippet = snippet.declare
     check = asserts.declare
     written = written.declare
+    figure = by_hand.declare_figure
+    by_hand = by_hand.declare
     ban = ban.declare
 
     def __init__(
@@ -33,14 +34,17 @@ class Problem:
         points: float | None = None,
         limits: Mapping[str, float] | None = None,
     ) -> None:
-        if strand not in STRANDS:
-            raise ValueError(f"the strand {strand!r} is not one of {', '.join(STRANDS)}")
         self.title = title
         self.strand = strand
         self.points = points
         self.limits = dict(limits or {})
         self.checks: list[Check] = []
+        self.needed: list[str] = []
         self.draw_variant: Function | None = None
+
+    def needs(self, *problem_ids: str) -> None:
+        """The solution runs below those problems' solutions, and an error in them is carried."""
+        self.needed += problem_ids
 
     def variant(self, draw: Function) -> Function:
         """Decorates `draw(rng)`, which returns a dict of the variables that differ by student."""

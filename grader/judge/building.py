@@ -12,9 +12,18 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from grader.details import Message
+from grader.judge.author_cells import AuthorCell, cells_of_file, without_repeats
 from grader.judge.checks.base import Check, SolutionFails
 from grader.judge.history import CellHistory
-from grader.judge.problem import BrokenProblem, ProblemFolder, blame, generator, number_from
+from grader.judge.problem import (
+    BrokenProblem,
+    EarlierAnswer,
+    ProblemFolder,
+    blame,
+    generator,
+    number_from,
+)
+from grader.judge.snippets.surroundings import Surroundings
 from grader.judge.suite import Findings, Mistake, Suite
 from grader.judge.trying import step, try_answers
 from grader.limits import Limits
@@ -23,7 +32,7 @@ from grader.notebook.read import Cell
 from grader.runtime.session.process import Launcher, MachineFault
 from grader.runtime.session.session import CellRun, Session, SessionConfig
 from grader.runtime.session.watch import Stopped
-from grader.runtime.wire.messages import Kind
+from grader.runtime.wire.messages import Bind, Kind, Raised
 from grader.runtime.wire.peer import JudgePeer
 
 GRADED, PRACTICE = "graded", "practice"  # Names of draws. Validation makes more.
@@ -38,24 +47,40 @@ class Given(NamedTuple):
     numbers: Mapping[str, Any]
 
 
-class _AuthorCell(NamedTuple):
-    source: str
-    label: Callable[[int | None], str]  # From a line of the cell to its place in the author's file.
-
-
 @dataclass(frozen=True)
 class _RunningSolution:
-    """`checks.base.Solution`, for one check."""
+    """`checks.base.Solution`, and `suite.SolutionOnAnswers`."""
 
+    builder: "SuiteBuilder"
     session: Session
-    limits: Limits
+    history: CellHistory
     rng: np.random.Generator
-    kinds: Mapping[str, Kind]
-    parameters: Mapping[str, tuple[str, ...]]
-    variant: Mapping[str, Any]
+
+    @property
+    def kinds(self) -> Mapping[str, Kind]:
+        return self.builder.problem.kinds
+
+    @property
+    def parameters(self) -> Mapping[str, tuple[str, ...]]:
+        return self.builder.problem.parameters
+
+    @property
+    def variant(self) -> Mapping[str, Any]:
+        return dict(self.builder.given(self.builder.problem).numbers)
+
+    @property
+    def surroundings(self) -> Surroundings:
+        return self.builder.surroundings
+
+    def line_of(self, raised: Raised) -> str:
+        lines = self.history.sources.get(raised.cell, "").split("\n")
+        return lines[raised.line - 1].strip() if 0 < raised.line <= len(lines) else ""
 
     def step(self, use: Callable[[JudgePeer], Found]) -> Found:
-        return step(self.session, use, self.limits)
+        return step(self.session, use, self.builder.limits)
+
+    def carried(self, check: Check) -> Check:
+        return check.carried(self)
 
 
 @dataclass(frozen=True)
@@ -85,7 +110,7 @@ class SuiteBuilder:
                 details = history.missing(name, self.problem.kinds[name], ()).details
                 why = " ".join(each.text for each in details if isinstance(each, Message))
                 raise BrokenProblem(f"{self.problem.label('solution.py')}: {why} Define it there.")
-            return [self._prepared_suite(draw, session) for draw in draws]
+            return [self._prepared_suite(draw, session, history) for draw in draws]
 
     def mistakes(self, suite: Suite, rounds: int) -> list[Mistake]:
         """The wrong answers take turns in one process, each below a fresh run of the solution."""
@@ -134,61 +159,113 @@ class SuiteBuilder:
                 outputs += last.outputs
             yield session, history
 
+    @contextmanager
+    def running_on(
+        self, values: Mapping[EarlierAnswer, bytes], functions: Mapping[EarlierAnswer, Any]
+    ) -> Iterator[_RunningSolution]:
+        """The solution, with a student's earlier answers in place of the earlier solutions'."""
+        problem, history = self.problem, CellHistory()
+        helpers: dict[str, Kind] = {name: "any" for _, name in problem.needs}
+        config = self._config(self._cells("solution.py"))
+        with Session(
+            self.launcher, replace(config, answers=helpers | dict(problem.kinds))
+        ) as session:
+            session.peer.offered = {name: function for (_, name), function in functions.items()}
+            self._run(session, self._prelude_cells(), history)
+            for each in (*problem.earlier, problem):
+                self._run(session, self._cells_of(each, "solution.py"), history)
+                own = {name: value for (id_, name), value in values.items() if id_ == each.id}
+                own |= {name: b"" for id_, name in functions if id_ == each.id}
+                if own:
+                    self._bind(session, own)
+            with session.isolated(list(problem.kinds), self._seed(GRADED)):
+                yield _RunningSolution(self, session, history, generator())
+
+    def _bind(self, session: Session, values: dict[str, bytes]) -> None:
+        try:
+            session.step(lambda peer: peer.ask(Bind(values, for_good=True)), self.limits)
+        except Stopped as stopped:
+            raise BrokenProblem(stopped.accident.explanation) from None
+
+    @functools.cached_property
+    def surroundings(self) -> Surroundings:
+        problems = (*self.problem.earlier, self.problem)
+        given = [self.prelude, *(self.given(each).source for each in problems)]
+        return Surroundings.of(given, [each.text("solution.py") for each in problems])
+
     def given(self, problem: ProblemFolder) -> Given:
         if problem.id in self.handed_out:
             return self.handed_out[problem.id]
         numbers = problem.numbers(self.seed, self.variant)
         return Given(problem.given(self.seed, self.variant), numbers)
 
-    def _cells(self, name: str, source: str | None = None) -> list[_AuthorCell]:
-        problem = self.problem
+    def _cells(self, name: str, source: str | None = None) -> list[AuthorCell]:
+        cells = self._prelude_cells()
+        for earlier in self.problem.earlier:
+            cells += self._cells_of(earlier, "solution.py")
+        return cells + self._cells_of(self.problem, name, source)
+
+    def _prelude_cells(self) -> list[AuthorCell]:
+        return cells_of_file(self.prelude, _prelude_label)
+
+    def _cells_of(
+        self, problem: ProblemFolder, name: str, source: str | None = None
+    ) -> list[AuthorCell]:
+        text = problem.text(name) if source is None else source
         files = [("given.py", self.given(problem).source)]
         if name not in ("stub.py", "solution.py"):
-            files.append(("solution.py", problem.text("solution.py")))
-        files.append((name, problem.text(name) if source is None else source))
-        own = [_AuthorCell(text, functools.partial(problem.label, file)) for file, text in files]
-        return [_AuthorCell(self.prelude, _prelude_label), *own]
+            files.append(("solution.py", without_repeats(problem, text)))
+        return [
+            cell
+            for file, code in [*files, (name, text)]
+            for cell in cells_of_file(
+                code, functools.partial(problem.label, file), file == "stub.py"
+            )
+        ]
 
-    def _config(self, *notebooks: list[_AuthorCell]) -> SessionConfig:
+    def _config(self, *notebooks: list[AuthorCell]) -> SessionConfig:
         libraries = markers.heavy_libraries(cell.source for cells in notebooks for cell in cells)
-        return SessionConfig(self.limits, libraries, self.problem.under("data"), self.problem.kinds)
+        return SessionConfig(self.limits, libraries, self.problem.data, self.problem.kinds)
 
-    def _run(self, session: Session, cells: list[_AuthorCell], history: CellHistory) -> CellRun:
-        for number, cell in enumerate(cells, 1):
+    def _run(self, session: Session, cells: list[AuthorCell], history: CellHistory) -> CellRun:
+        run = CellRun()
+        for number, cell in enumerate(cells, len(history.sources) + 1):
             run = session.run(cell.source, number, replaces=True)
             history.add(Cell(number, "code", cell.source), run)
             if run.accident:
                 raise BrokenProblem(f"{cell.label(None)} {run.accident.explanation}.")
-            if error := run.error:
-                where = cell.label(error.line if error.cell == number else None)
+            if (error := run.error) and not cell.has_gaps:
+                where = cell.label(error.line if error.cell == number else error.outer_line)
                 raise BrokenProblem(f"{where}: {error.kind}: {error.message}. Fix that line.")
         return run
 
+    def _seed(self, draw: str) -> int:
+        return number_from(self.seed, self.problem.id, draw, "chance") % 2**32
+
     def _suite(self, checks: tuple[Check, ...], draw: str) -> Suite:
         problem = self.problem
-        seed = number_from(self.seed, problem.id, draw, "chance") % 2**32
-        kinds = dict(problem.kinds)
         return Suite(
-            problem.id, problem.title, checks, kinds, self.limits, seed, label=problem.label
-        )
-
-    def _prepared_suite(self, draw: str, session: Session) -> Suite:
-        suite = self._suite(self.problem.checks, draw)
-        with session.isolated(list(suite.kinds), suite.seed):
-            checks = tuple(self._prepared(check, draw, session) for check in suite.checks)
-        return replace(suite, checks=checks)
-
-    def _prepared(self, check: Check, draw: str, session: Session) -> Check:
-        problem = self.problem
-        solution = _RunningSolution(
-            session=session,
+            id=problem.id,
+            title=problem.title,
+            checks=checks,
+            kinds=dict(problem.kinds),
             limits=self.limits,
-            rng=generator(self.seed, problem.id, check.name, draw),
-            kinds=problem.kinds,
-            parameters=problem.parameters,
-            variant=dict(self.given(problem).numbers),
+            seed=self._seed(draw),
+            label=problem.label,
+            needs=problem.needs,
+            solution=None if draw == PRACTICE else self,
         )
-        failing = f"{problem.label('solution.py')} fails {check.name}"
+
+    def _prepared_suite(self, draw: str, session: Session, history: CellHistory) -> Suite:
+        checks = []
+        with session.isolated(list(self.problem.kinds), self._seed(draw)):
+            for check in self.problem.checks:
+                rng = generator(self.seed, self.problem.id, check.name, draw)
+                checks.append(self._prepared(check, _RunningSolution(self, session, history, rng)))
+        return self._suite(tuple(checks), draw)
+
+    def _prepared(self, check: Check, solution: _RunningSolution) -> Check:
+        failing = f"{self.problem.label('solution.py')} fails {check.name}"
         try:
             return check.prepare(solution)
         except Stopped as stopped:
@@ -198,7 +275,7 @@ class SuiteBuilder:
         except (MachineFault, BrokenProblem):
             raise
         except Exception as error:
-            raise blame(error, problem.label) from None
+            raise blame(error, self.problem.label) from None
 
 
 def _prelude_label(line: int | None) -> str:

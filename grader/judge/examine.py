@@ -32,6 +32,7 @@ def examine(
         for position in problem.positions.every:
             due[position].append(problem)
     history = CellHistory(outline)
+    history.needed = {answer for suite in suites for answer in suite.needs}
     for position, cell in enumerate(layout.cells):
         if cell.kind == "code" and not markers.only_shows(cell.source):
             history.add(cell, session.run(cell.source, cell.number, limits_of(cell.source)))

@@ -5,6 +5,7 @@ import copy
 import difflib
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -29,6 +30,13 @@ _KINDS = {
 }
 
 
+class Judged(NamedTuple):
+    """An answer as it stood when its own problem was judged."""
+
+    is_wrong: bool
+    value: bytes | None  # Packed, if a later problem needs it and it is not a function.
+
+
 class CellHistory:
     def __init__(self, outline: Outline | None = None) -> None:
         self._outline = outline or Outline({})
@@ -37,6 +45,9 @@ class CellHistory:
         self.defined_in: dict[str, int] = {}
         self.notes: list[Note] = []
         self.peak_cpu = 0.0
+        # By problem and name: the answers that later problems build on, and those judged so far.
+        self.needed: set[tuple[str, str]] = set()
+        self.judged: dict[tuple[str, str], Judged] = {}
         self._ignored: dict[str, tuple[int, str]] = {}
         self._failed: dict[int, CellRun] = {}
         self._helpers: dict[str, int] = {}

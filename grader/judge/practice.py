@@ -31,6 +31,7 @@ class _StoredSuite(Struct):
     limits: Limits
     seed: int
     mistakes: list[Mistake]
+    needs: tuple[tuple[str, str], ...] = ()
 
 
 class _Bundle(Struct):
@@ -61,12 +62,15 @@ def _for_practice(check: Check, graded: Check) -> Check:
 
 
 def shipped_source(suite: Suite) -> list[str]:
-    return list(dict.fromkeys(shipping.sources(msgspec.msgpack.decode(_encode(suite.checks)))))
+    functions = shipping.sources(msgspec.msgpack.decode(_encode(suite.checks)))
+    return list(dict.fromkeys([*functions, *(check.shipped_text() for check in suite.checks)]))
 
 
 def encode(suites: Sequence[Suite], files: dict[str, bytes]) -> str:
     stored = [
-        _StoredSuite(s.id, s.title, list(s.checks), s.kinds, s.limits, s.seed, list(s.mistakes()))
+        _StoredSuite(
+            s.id, s.title, list(s.checks), s.kinds, s.limits, s.seed, list(s.mistakes()), s.needs
+        )
         for s in suites
     ]
     return base64.b64encode(lzma.compress(_encode(_Bundle(FORMAT, stored, files)))).decode()
@@ -84,7 +88,16 @@ def decode(text: str) -> tuple[list[Suite], dict[str, bytes]]:
     except (ValueError, LookupError, lzma.LZMAError, msgspec.DecodeError):
         raise GraderError("The set-up cell is damaged. Copy it from a fresh notebook.") from None
     suites = [
-        Suite(s.id, s.title, _checks(s.checks), s.kinds, s.limits, s.seed, s.mistakes.copy)
+        Suite(
+            s.id,
+            s.title,
+            _checks(s.checks),
+            s.kinds,
+            s.limits,
+            s.seed,
+            s.mistakes.copy,
+            needs=s.needs,
+        )
         for s in bundle.suites
     ]
     return suites, bundle.files

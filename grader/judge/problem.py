@@ -2,13 +2,15 @@
 
 import ast
 import builtins
+import dataclasses
 import hashlib
 import linecache
 import traceback
 import types
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -21,13 +23,23 @@ from grader.judge.authoring import Problem
 from grader.judge.checks.base import Check, Function
 from grader.limits import Limits
 from grader.notebook import markers
-from grader.notebook.source import bound_names
+from grader.notebook.source import (
+    DEFINITIONS,
+    bound_names,
+    names_in,
+    parse_cell,
+    syntax_error,
+    without_magics,
+)
 from grader.runtime.wire.messages import Kind
 from grader.values.compare import close
 
 REQUIRED = ("prompt.md", "stub.py", "solution.py", "checks.py")
 _LITTER = (".", "__pycache__", "~$", "Thumbs.db", "desktop.ini")  # ~$ is an open Excel file.
 AUTHORS_MODULE = "__course__"  # The `__module__` of all that authors define.
+
+
+EarlierAnswer = tuple[str, str]  # The ID of a problem, and the name of one of its answers.
 
 
 class Label(Protocol):
@@ -58,6 +70,47 @@ class ProblemFolder:
     parameters: Mapping[str, tuple[str, ...]]  # Of the functions in its stub.
     limits: Mapping[str, float]
     draw_variant: Function | None
+    earlier: tuple["ProblemFolder", ...] = field(default=(), repr=False)  # All that it builds on.
+    shared_data: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+
+    @property
+    def has_variants(self) -> bool:
+        return any(each.draw_variant for each in (*self.earlier, self))
+
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        """The files that lie beside its notebook."""
+        own = {n: c for each in (*self.earlier, self) for n, c in each.under("data").items()}
+        return {**self.shared_data, **own}
+
+    @cached_property
+    def names_above(self) -> set[str]:
+        """What the given cells and the earlier problems define."""
+        trees = [self.tree("given.py")]
+        trees += [each.tree(name) for each in self.earlier for name in ("given.py", "solution.py")]
+        return {name for tree in trees for name in names_in(tree).bound}
+
+    @cached_property
+    def needs(self) -> tuple[EarlierAnswer, ...]:
+        """The earlier answers that its solution or its checks use, however indirectly."""
+        wanted = {name for check in self.checks for name in check.names_used()}
+        found: list[EarlierAnswer] = []
+        for problem in (self, *reversed(self.earlier)):
+            if problem is not self:
+                reached = [name for name in problem.kinds if name in wanted]
+                found += [(problem.id, name) for name in reached]
+                # A student's own value stands for all that it was made from.
+                wanted -= {
+                    name for name in reached if problem.kinds[name] not in ("function", "any")
+                }
+            for file in ("solution.py", "given.py"):
+                for node in reversed(problem.tree(file).body):
+                    names = names_in(node)
+                    if (problem is self and file == "solution.py") or (
+                        names.bound | names.changed
+                    ) & wanted:
+                        wanted = wanted - names.bound | names.used
+        return tuple(reversed(found))
 
     @property
     def max_score(self) -> float:
@@ -65,6 +118,9 @@ class ProblemFolder:
 
     def data_clashes(self, other: "ProblemFolder") -> Iterator[str]:
         """The files of all a notebook's problems lie in one folder."""
+        for name, content in self.under("data").items():
+            if self.shared_data.get(name, content) != content:
+                yield f"{self.label('data/' + name)} and problems/data/{name} differ. Rename one."
         for name, content in self.files.items():
             if name.startswith("data/") and other.files.get(name, content) != content:
                 yield f"{self.label(name)} and {other.label(name)} differ. Rename one."
@@ -141,9 +197,11 @@ def build_problem(
     shared: Mapping[str, bytes],
     label: Label | None = None,
     folder: Path | None = None,
+    find: Callable[[str], ProblemFolder] | None = None,
 ) -> ProblemFolder:
-    """`shared` holds the modules that `checks.py` can import, by file name.
+    """`shared` holds the modules that `checks.py` can import, and `data/`, by path in `problems/`.
 
+    `find` gives a problem that this one needs.
     `folder` is where `checks.py` finds its `private/` files, by its `__file__`.
     """
     label = label or folder_label(problem_id)
@@ -152,9 +210,14 @@ def build_problem(
             raise BrokenProblem(f"{label(name)} is missing. Add it: `grader new` shows its form.")
     path = (folder or Path("problems", problem_id)) / "checks.py"
     problem = _declared(files["checks.py"], path, shared, label)
-    stub = bound_names(_tree(decode(files["stub.py"]), "stub.py", label))
+    stub, solution = (
+        _tree(decode(files[name]), name, label) for name in ("stub.py", "solution.py")
+    )
+    asked, solved = _names_set(stub, solution), _names_set(solution, stub)
     try:
-        checks = _with_scores(problem.checks, problem.points)
+        checks = _with_scores(
+            [c.with_answers(asked, solved) for c in problem.checks], problem.points
+        )
         msgspec.convert(problem.limits, Limits)
     except (ValueError, msgspec.ValidationError) as error:
         raise BrokenProblem(f"{label('checks.py')}: {error}.") from None
@@ -165,15 +228,39 @@ def build_problem(
         title=problem.title,
         strand=problem.strand,
         checks=checks,
-        kinds=_kinds(checks, stub, label),
+        kinds=_kinds(checks, stub, solution, label),
         parameters={
             name: tuple(argument.arg for argument in node.args.args)
-            for name, node in stub.items()
+            for name, node in (bound_names(solution) | bound_names(stub)).items()
             if isinstance(node, ast.FunctionDef)
         },
         limits=problem.limits,
         draw_variant=problem.draw_variant,
+        earlier=_earlier(problem.needed, find, label),
+        shared_data={
+            n.removeprefix("data/"): c for n, c in shared.items() if n.startswith("data/")
+        },
     )
+
+
+def _earlier(
+    ids: Sequence[str], find: Callable[[str], ProblemFolder] | None, label: Label
+) -> tuple[ProblemFolder, ...]:
+    """Each comes after those that it needs, and stands once and without them."""
+    found: dict[str, ProblemFolder] = {}
+    for problem_id in ids:
+        try:
+            if find is None:
+                raise BrokenProblem("it is not in a course.")
+            needed = find(problem_id)
+        except BrokenProblem as error:
+            if " needs " in str(error):
+                raise
+            raise BrokenProblem(f"{label('checks.py')} needs {problem_id}, but {error}") from None
+        for each in needed.earlier:
+            found.setdefault(each.id, each)
+        found.setdefault(needed.id, dataclasses.replace(needed, earlier=(), shared_data={}))
+    return tuple(found.values())
 
 
 def blame(error: BaseException, label: Label) -> BrokenProblem:
@@ -189,10 +276,27 @@ def blame(error: BaseException, label: Label) -> BrokenProblem:
 
 
 def _tree(source: str, name: str, label: Label) -> ast.Module:
-    try:
-        return ast.parse(source)
-    except SyntaxError as error:
-        raise BrokenProblem(f"{label(name, error.lineno)}: {error.msg}. Fix the syntax.") from None
+    """Magics and `!` lines count as `pass`."""
+    if tree := parse_cell(source):
+        return tree
+    if error := syntax_error(source):
+        raise BrokenProblem(f"{label(name, error.lineno)}: {error.msg}. Fix the syntax.")
+    return ast.parse(without_magics(source))  # It is too long for `parse_cell`.
+
+
+def _names_set(tree: ast.Module, other: ast.Module) -> list[str]:
+    """What the file defines or changes, on lines that the other file does not have."""
+    common = {ast.dump(node) for node in other.body}
+    statements = [node for node in tree.body if not isinstance(node, ast.Import | ast.ImportFrom)]
+    own = [node for node in statements if ast.dump(node) not in common]
+    # A given line that uses an answer, or calls a function with a gap, sets an answer too.
+    found: dict[str, None] = {}
+    for node in statements:
+        names = names_in(node)
+        if node in own or names.used & found.keys():
+            is_a_call = isinstance(node, ast.Expr)  # Such as `plt.plot(x)`, which sets no answer.
+            found |= dict.fromkeys(sorted(names.bound | (set() if is_a_call else names.changed)))
+    return list(found)
 
 
 def _declared(source: bytes, path: Path, shared: Mapping[str, bytes], label: Label) -> Problem:
@@ -232,21 +336,25 @@ def _execute(source: bytes, path: Path, shared: Mapping[str, bytes]) -> types.Mo
     return module
 
 
-def _kinds(checks: Sequence[Check], stub: Mapping[str, ast.stmt], label: Label) -> dict[str, Kind]:
+def _kinds(
+    checks: Sequence[Check], stub: ast.Module, solution: ast.Module, label: Label
+) -> dict[str, Kind]:
+    definitions, in_stub = bound_names(solution) | bound_names(stub), names_in(stub)
     kinds: dict[str, Kind] = {}
     for check in checks:
         for name in check.answers:
-            if name not in stub and check.marked_by_hand:  # It is written in a Markdown cell.
-                kinds[name] = check.answer_kind()
-                continue
-            if name not in stub:
+            # A written answer has a Markdown cell, and a snippet's may fill a gap of several lines.
+            may_lack = check.marked_by_hand or check.reads_notebook
+            if name not in in_stub.bound | in_stub.changed and not may_lack:
                 raise BrokenProblem(
                     f"{label('stub.py')} does not define `{name}`, which checks.py asks for. "
                     "Add it to the stub, or correct the name."
                 )
-            if isinstance(stub[name], ast.FunctionDef | ast.ClassDef):
+            if isinstance(definitions.get(name), DEFINITIONS):
                 kinds[name] = "function"
-            elif kinds.get(name, "value") == "value":
+            elif name not in kinds or (
+                kinds[name] in ("value", "any") and check.answer_kind() != "any"
+            ):
                 kinds[name] = check.answer_kind()
     return kinds
 

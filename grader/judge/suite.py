@@ -1,20 +1,47 @@
 """A suite is all that is needed to judge one problem: its prepared checks, and known mistakes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
 from grader.judge.checks.base import Check, Finding, Observed
 from grader.judge.fingerprint import Fingerprint
-from grader.judge.problem import Label
+from grader.judge.problem import EarlierAnswer, Label
 from grader.limits import Limits
 from grader.runtime.wire.messages import Kind
+from grader.runtime.wire.peer import JudgePeer
 
 Findings = dict[str, Finding]  # By the name of the check.
 WRONG = ("failed", "error")
 _REMEMBERED = 64
 _REMEMBERED_BYTES = 2**16
+
+
+Found = TypeVar("Found")
+
+
+class Subject(Protocol):
+    """Where the answers live: a session, or the student's own kernel."""
+
+    def isolated(self, answers: list[str], seed: int) -> AbstractContextManager[None]: ...
+    def step(self, use: Callable[[JudgePeer], Found], limits: Limits) -> Found: ...
+
+
+class SolutionOnAnswers(Protocol):
+    """The solution, running on a student's earlier answers."""
+
+    @property
+    def session(self) -> Subject: ...
+    def carried(self, check: Check) -> Check: ...
+
+
+class SolutionRunner(Protocol):
+    def running_on(
+        self, values: Mapping[EarlierAnswer, bytes], functions: Mapping[EarlierAnswer, Any]
+    ) -> AbstractContextManager[SolutionOnAnswers]: ...
 
 
 class Mistake(Struct, frozen=True, array_like=True):
@@ -55,6 +82,8 @@ class Suite:
     mistakes: Callable[[], Sequence[Mistake]] = tuple
     fault: str = ""  # What is wrong with the author's files, if the checks could not be prepared.
     label: Label | None = None  # Names the author's files in errors.
+    needs: tuple[EarlierAnswer, ...] = ()  # The earlier answers that its solution uses.
+    solution: SolutionRunner | None = None  # For carrying errors forward. A self-check has none.
     _assessed: dict[tuple[str, Observed], Finding] = field(default_factory=dict, init=False)
 
     def assess(self, check: Check, observed: Observed) -> Finding:

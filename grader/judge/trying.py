@@ -2,16 +2,19 @@
 
 import contextlib
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from grader.details import Message
-from grader.judge.checks.base import Check, Finding
+from grader.judge import carrying
+from grader.judge.checks.base import Check, Finding, Observed
 from grader.judge.history import CellHistory
 from grader.judge.plain import Evaluator
 from grader.judge.problem import blame, folder_label
 from grader.judge.suite import Findings, Suite
+from grader.judge.suite import Subject as Subject
 from grader.limits import Limits
 from grader.runtime.session.process import MachineFault
 from grader.runtime.session.watch import Stopped
@@ -22,15 +25,6 @@ from grader.values.arrays import tidy
 Found = TypeVar("Found")
 
 
-class Subject(Protocol):
-    """Where the answers live: a session, or the student's own kernel."""
-
-    def isolated(
-        self, answers: list[str], seed: int
-    ) -> contextlib.AbstractContextManager[None]: ...
-    def step(self, use: Callable[[JudgePeer], Found], limits: Limits) -> Found: ...
-
-
 def try_answers(
     suite: Suite, checks: Sequence[Check], subject: Subject, history: CellHistory
 ) -> Findings:
@@ -38,14 +32,20 @@ def try_answers(
     answers = list(dict.fromkeys(name for check in checks for name in check.answers))
     timed_out: list[Check] = []
     with subject.isolated(answers, suite.seed):
+        values = carrying.values_needed_later(
+            suite, subject, history
+        )  # Before a check changes one.
         for check in checks:
             # A check that can no longer earn its points is not worth a second wait.
             if hung := next((other for other in timed_out if other.forfeits(check)), None):
                 found[check.name] = found[hung.name]
                 continue
-            found[check.name] = _try(check, suite, subject, history)
+            found[check.name] = _try(check, suite, subject, history, suite.assess)
             if found[check.name].status == "timeout":
                 timed_out.append(check)
+        retry = partial(_try, suite=suite, subject=subject, history=history, assess=_assess_anew)
+        found |= carrying.carry_forward(suite, found, subject, history, retry)
+    carrying.record(suite, found, values, history)
     return found
 
 
@@ -54,22 +54,37 @@ def step(subject: Subject, use: Callable[[JudgePeer], Found], limits: Limits) ->
 
     def afresh(peer: JudgePeer) -> Found:
         # Lists of numbers arrive as arrays, and formulas with no symbols as numbers.
-        peer.evaluate, peer.tidy, peer.transcript = Evaluator(), tidy, None
+        peer.reset()
+        peer.evaluate, peer.tidy = Evaluator(), tidy
         return use(peer)
 
     return subject.step(afresh, limits)
 
 
-def _try(check: Check, suite: Suite, subject: Subject, history: CellHistory) -> Finding:
+def _assess_anew(check: Check, observed: Observed) -> Finding:
+    """The suite remembers findings by the check's name, which a carried check shares."""
+    return check.assess(observed)
+
+
+def _try(
+    check: Check,
+    suite: Suite,
+    subject: Subject,
+    history: CellHistory,
+    assess: Callable[[Check, Observed], Finding],
+) -> Finding:
     try:
         if absent := [name for name in check.answers if name not in history.defined_in]:
             return _missing(absent[0], suite, subject, history)
-        finding = suite.assess(check, step(subject, check.observe, suite.limits))
+        finding = assess(check, step(subject, check.observe, suite.limits))
         if finding.status == "unanswered":
+            if not check.answers:
+                return Finding.saying("unanswered", "This has no answer yet.")
             return _missing(check.answers[0], suite, subject, history)
     except Stopped as stopped:
         accident = stopped.accident
-        what = Message(f"`{check.answers[0]}` {accident.explanation}.")
+        who = f"`{check.answers[0]}`" if check.answers else "Your code"
+        what = Message(f"{who} {accident.explanation}.")
         details = what, *check.working_on(stopped.progress)
         return Finding("timeout" if accident.timed_out else "error", details)
     except MachineFault:

@@ -72,13 +72,16 @@ class NativeAssignment(Assignment):
             except BrokenProblem as error:
                 self.broken[id_] = str(error)
         self.limits = course.limits(self.problems.values(), time_limit)
-        self._limits = {id_: course.limits([p], time_limit) for id_, p in self.problems.items()}
         self._usual_limits = course.limits([], time_limit)
-        self.kinds = answer_kinds(problem.kinds for problem in self.problems.values())
+        # A problem of another assignment is judged too, for the errors to carry from it.
+        earlier = {each.id for p in self.problems.values() for each in p.earlier}
+        self._judged = {id_: course.problem(id_) for id_ in sorted(earlier)} | self.problems
+        self._limits = {id_: course.limits([p], time_limit) for id_, p in self._judged.items()}
+        self.kinds = answer_kinds(problem.kinds for problem in self._judged.values())
         for one, other in itertools.combinations(self.problems.values(), 2):
             if clash := next(one.data_clashes(other), None):
                 raise BrokenProblem(clash)
-        self.data = {n: c for p in self.problems.values() for n, c in p.under("data").items()}
+        self.data = {n: c for p in self.problems.values() for n, c in p.data.items()}
         self.release_log = ReleaseLog(course.folder, name)
         self._suites: dict[tuple[object, ...], Suite] = {}
         self._handouts: HandoutMaker | None = None
@@ -130,17 +133,33 @@ class NativeAssignment(Assignment):
         start = self._releases.starting_point(job.student, cells)
         files, overwrites = self._files(job)
         wanted = [id_ for id_ in job.parts if id_ in self.problems]
-        suites = [self._suite_as_released(id_, start, job.practice, launcher) for id_ in wanted]
+        judged = self._with_needed(wanted)
+        suites = [self._suite_as_released(id_, start, job.practice, launcher) for id_ in judged]
         results, notes = self._judge(cells, suites, files, launcher)
         restored = results
         if start.edits:
             restored, _ = self._judge(start.restored, suites, files, launcher)
-        for id_ in wanted:
-            results[id_] = start.settle(self.problems[id_], results[id_], restored[id_])
+        results = {
+            id_: start.settle(self.problems[id_], results[id_], restored[id_]) for id_ in wanted
+        }
         for id_, fault in self.broken.items():
             results[id_] = ProblemResult(id_, "error", None, 0.0, fault=fault)
         flags = (*start.flags, *overwrites, *repairs, *notes)
         return Result(results, flags[:_MOST_FLAGS])
+
+    def _with_needed(self, ids: list[str]) -> list[str]:
+        """Each problem after those whose answers it uses."""
+        ordered: dict[str, None] = {}
+
+        def add(problem_id: str) -> None:
+            if problem_id not in ordered:
+                for earlier, _ in self._judged[problem_id].needs:
+                    add(earlier)
+                ordered[problem_id] = None
+
+        for problem_id in ids:
+            add(problem_id)
+        return list(ordered)
 
     def _judge(
         self, cells: list[Cell], suites: list[Suite], files: dict[str, bytes], launcher: Launcher
@@ -156,7 +175,7 @@ class NativeAssignment(Assignment):
         self, problem_id: str, start: StartingPoint, practice: bool, launcher: Launcher
     ) -> Suite:
         """Today's solution, run on the numbers and given cells that the notebook was handed."""
-        for given in start.ways_to_give(self.problems[problem_id]):
+        for given in start.ways_to_give(self._judged[problem_id]):
             suite = self.suite(problem_id, start.variant, practice, launcher, given)
             if not suite.fault:
                 return suite
@@ -171,8 +190,8 @@ class NativeAssignment(Assignment):
         given: Mapping[str, Given] = {},
     ) -> Suite:
         """`given` stands in for the course's own given cells, by problem."""
-        problem = self.problems[problem_id]
-        variant = variant if problem.draw_variant else markers.DEFAULT_VARIANT
+        problem = self._judged[problem_id]
+        variant = variant if problem.has_variants else markers.DEFAULT_VARIANT
         key = (problem_id, variant, practice, *(each.source for each in given.values()))
         suite = self._suites.pop(key, None)
         if suite is None:
@@ -199,7 +218,7 @@ class NativeAssignment(Assignment):
 
     @cached_property
     def outline(self) -> Outline:
-        return outline(self.course, self.name, self.problems.values())
+        return outline(self.course, self.name, self._judged.values())
 
     @cached_property
     def _edition(self) -> Edition:
@@ -259,8 +278,9 @@ class NativeAssignment(Assignment):
         parts = {id_: Part(id_, id_, 0.0, "broken") for id_ in self.ids}
         for id_, problem in self.problems.items():
             hashed = common.copy()
-            graded = {n: c for n, c in problem.files.items() if not n.startswith(_NOT_GRADED)}
-            hashed.update(msgspec.msgpack.encode(graded))
+            for each in (*problem.earlier, problem):
+                graded = {n: c for n, c in each.files.items() if not n.startswith(_NOT_GRADED)}
+                hashed.update(msgspec.msgpack.encode(graded))
             prompt = FIGURE.sub("", task_in(problem.text("prompt.md")))
             by_hand = sum(check.max_score for check in problem.checks if check.marked_by_hand)
             parts[id_] = Part(
@@ -291,14 +311,15 @@ class NativeAssignment(Assignment):
         return [self.course.prelude, *(cell for file in given for cell in cells_of(file))]
 
     def sources(self) -> dict[Path, bytes]:
-        files = {Path(name): content for name, content in self.course.shared_files.items()}
+        shared = self.course.shared_files | self.course.shared_data
+        files = {Path(name): content for name, content in shared.items()}
         if self.release_log.path.exists():
             files[self.release_log.path.relative_to(self.course.folder)] = (
                 self.release_log.path.read_bytes()
             )
-        for name in filter(None, set(map(self.course.notebook_of, self.ids))):
+        for name in filter(None, set(map(self.course.notebook_of, [*self.ids, *self._judged]))):
             files |= {Path(path.name): path.read_bytes() for path in self.course.notebooks[name]}
-        for id_ in self.ids:
+        for id_ in {*self.ids, *self._judged}:
             files |= {Path(id_, n): c for n, c in read_files(self.course.folder / id_).items()}
         files = {"problems" / path: content for path, content in files.items()}
         return files | {SETTINGS: (self.course.root / SETTINGS).read_bytes()}

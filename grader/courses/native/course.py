@@ -25,6 +25,7 @@ if TYPE_CHECKING:  # Reading grades must not load the judge.
     from grader.runtime.session.process import Launcher
 
 PROBLEM_ID = re.compile(r"[A-Za-z0-9][\w-]*(\.[\w-]+)*", re.ASCII)
+DATA = "data"  # The folder in problems/ whose files every problem gets.
 SETTINGS = Path("problems", "course.toml")
 
 
@@ -38,6 +39,7 @@ class NativeCourse(protocol.Course):
         super().__init__(root)
         self.folder = root / "problems"
         self._problems: dict[str, ProblemFolder] = {}
+        self._building: set[str] = set()
         self._notebooks: dict[str, Folders] = {}
 
     @staticmethod
@@ -88,7 +90,7 @@ class NativeCourse(protocol.Course):
 
     @cached_property
     def folder_ids(self) -> list[str]:
-        names = (path.name for path in self.folder.iterdir() if path.is_dir())
+        names = (path.name for path in self.folder.iterdir() if path.is_dir() and path.name != DATA)
         return in_order(filter(PROBLEM_ID.fullmatch, names))
 
     @cached_property
@@ -121,6 +123,15 @@ class NativeCourse(protocol.Course):
         modules = (path for path in sorted(self.folder.glob("*.py")) if not is_notebook(path))
         return {path.name: path.read_bytes() for path in modules}
 
+    @cached_property
+    def shared_data(self) -> dict[str, bytes]:
+        """By path within problems/."""
+        from grader.judge.problem import read_files
+
+        return {
+            f"{DATA}/{name}": content for name, content in read_files(self.folder / DATA).items()
+        }
+
     def framing(self, assignment: str) -> tuple[str, str]:
         """The Markdown that opens the assignment's notebook, and that which closes it."""
         from grader.judge.problem import decode
@@ -143,17 +154,28 @@ class NativeCourse(protocol.Course):
         return decode(self.shared_files.get("prelude.py", b"import numpy as np")).strip()
 
     def problem(self, problem_id: str) -> "ProblemFolder":
-        from grader.judge.problem import build_problem, read_files
-
         if problem_id in self._problems:
             return self._problems[problem_id]
+        if problem_id in self._building:
+            raise BrokenProblem(f"{problem_id} needs itself, directly or not. Remove one `needs`.")
+        self._building.add(problem_id)
+        try:
+            self._problems[problem_id] = self._build(problem_id)
+        finally:
+            self._building.remove(problem_id)
+        return self._problems[problem_id]
+
+    def _build(self, problem_id: str) -> "ProblemFolder":
+        from grader.judge.problem import build_problem, read_files
+
+        shared = self.shared_files | self.shared_data
         if name := self.notebook_of(problem_id):
             cells = self.notebook(name).problems[problem_id]
-            problem = build_problem(problem_id, cells.files(), self.shared_files, cells.label)
-        else:
-            folder = self.folder / problem_id
-            problem = build_problem(problem_id, read_files(folder), self.shared_files, None, folder)
-        return self._problems.setdefault(problem_id, problem)
+            return build_problem(problem_id, cells.files(), shared, cells.label, find=self.problem)
+        if problem_id not in self.folder_ids:
+            raise BrokenProblem(f"there is no problem {problem_id}. Correct the name.")
+        folder = self.folder / problem_id
+        return build_problem(problem_id, read_files(folder), shared, None, folder, self.problem)
 
     def suite_builder(
         self, problem: "ProblemFolder", launcher: "Launcher", variant: str

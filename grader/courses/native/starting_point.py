@@ -98,7 +98,7 @@ def _held_in(notebook: GivenCells, id_: str, today: Release, on_record: list[Rel
 
 def _above(problem: ProblemFolder) -> list[str]:
     """Whose given cells the problem's solution runs below."""
-    return [PRELUDE, problem.id]
+    return [PRELUDE, *(each.id for each in problem.earlier), problem.id]
 
 
 def _numbers(release: Release, problem_id: str) -> dict[str, Any]:

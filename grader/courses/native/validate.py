@@ -105,7 +105,7 @@ def _basis(course: NativeCourse, problem_id: str) -> bytes:
     ]
     framings = list(map(course.framing, course.assignments_with(problem_id)))
     settings = course.settings.seed, course.settings.limits
-    return digest_of(problem.files, problem.label("checks.py"), others, framings, settings)
+    return digest_of(problem, problem.label("checks.py"), others, framings, settings)
 
 
 def _prove(

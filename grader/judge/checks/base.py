@@ -2,13 +2,14 @@
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 import numpy as np
 from msgspec import Struct
 
 from grader.details import Detail, Message
+from grader.judge.snippets.surroundings import Surroundings
 from grader.results import Status
 from grader.runtime.wire.messages import Kind, Raised
 from grader.runtime.wire.peer import JudgePeer
@@ -16,6 +17,8 @@ from grader.values.expressions import to_sympy
 
 Function = Callable[..., Any]
 Found = TypeVar("Found")
+# An exception class or several. One that the notebook defines is given by its name.
+Raises = type[BaseException] | str | tuple[type[BaseException] | str, ...]
 
 LARGEST_SIZE = 6
 
@@ -75,6 +78,9 @@ class Solution(Protocol):
     def parameters(self) -> Mapping[str, tuple[str, ...]]: ...
     @property
     def variant(self) -> Mapping[str, Any]: ...
+    @property
+    def surroundings(self) -> Surroundings: ...
+    def line_of(self, raised: Raised) -> str: ...
     def step(self, use: Callable[[JudgePeer], Found]) -> Found: ...
 
 
@@ -99,6 +105,14 @@ class Check(Struct, frozen=True, kw_only=True, tag=True):
     # Whether it uses other names of the notebook than its answers, such as those it was given.
     reads_notebook: ClassVar[bool] = False
 
+    def with_answers(self, stub: Sequence[str], solution: Sequence[str]) -> Self:
+        """For a kind that can find its answers among the names that these two files set."""
+        return self
+
+    def names_used(self) -> set[str]:
+        """The notebook's names that it reads, besides its answers."""
+        return set()
+
     def answer_kind(self) -> Kind:
         """What its answer is, unless the stub makes it a function."""
         return "value"
@@ -118,6 +132,13 @@ class Check(Struct, frozen=True, kw_only=True, tag=True):
     def expecting(self, observed: Observed) -> Self:
         """This check, expecting what the solution was observed to do."""
         return self
+
+    def carried(self, solution: Solution) -> Self:
+        """This check, expecting what the solution does on a student's own earlier answers."""
+        return self.expecting(solution.step(self.observe))
+
+    def expected_values(self) -> list[bytes]:
+        return []
 
     def observe(self, peer: JudgePeer) -> Observed:
         """Reads the answer's value, unless the kind of check does more."""
@@ -147,6 +168,22 @@ class Check(Struct, frozen=True, kw_only=True, tag=True):
 
     def for_grading_only(self) -> "GradingOnly":
         return GradingOnly(**{name: getattr(self, name) for name in Check.__struct_fields__})
+
+    def shipped_text(self) -> str:
+        """Code that reaches students as text, in which `validate` looks for secrets."""
+        return ""
+
+    def is_guessable(self) -> bool:
+        """Whether a few thousand tries against its self-check would find the answer."""
+        return False
+
+    def flaws(self) -> list[str]:
+        """Why it cannot do what its author meant, for `validate`. Each ends with its fix."""
+        return []
+
+    def weaknesses(self) -> list[str]:
+        """How a student who rewrote the grader's code in their own process could pass it."""
+        return []
 
     def secret_number(self) -> tuple[float, float] | None:
         """The number that is the answer, with its relative tolerance. No handout may state it."""
@@ -178,7 +215,9 @@ class GradingOnly(Check, frozen=True):
         return Observed()
 
     def assess(self, observed: Observed) -> Finding:
-        return Finding.saying("needs-review", f"Checked only for your grade: {self.about}")
+        return Finding.saying(
+            "needs-review", "Not checked here. This check runs when you are graded."
+        )
 
 
 class Declarations(Protocol):
@@ -191,6 +230,22 @@ def docstring_of(function: Function) -> str:
     if not (about := inspect.getdoc(function)):
         raise ValueError(f"give {function.__name__} a docstring: the sentence that students read")
     return " ".join(about.split())
+
+
+def names_of_errors(raises: Raises) -> tuple[str, ...]:
+    kinds = raises if isinstance(raises, tuple | list) else (raises,)
+    for kind in kinds:
+        is_class = isinstance(kind, type) and issubclass(kind, BaseException)
+        if not is_class and not isinstance(kind, str):
+            raise TypeError(f"raises is {kind!r}, but must be an exception class or its name")
+    return tuple(kind if isinstance(kind, str) else kind.__name__ for kind in kinds)
+
+
+def is_kind_of(raised: Raised, names: Sequence[str]) -> bool:
+    """A blank answer's NotImplementedError is a RuntimeError too, but is never what was asked."""
+    if raised.kind in ("NotImplementedError", "Unsendable"):
+        return raised.kind in names
+    return not {raised.kind, *raised.bases}.isdisjoint(names)
 
 
 def size_at(index: int, count: int) -> int:

@@ -176,6 +176,9 @@ class CasesCheck(Check, frozen=True, kw_only=True):
         low, high = np.quantile([call[0] for call in calls], [0.15, 0.85], method="nearest")
         return (float(f"{low:.1g}"), float(f"{high:.1g}")) if -1e9 < low < high < 1e9 else None
 
+    def expected_values(self) -> list[bytes]:
+        return [case.expected for case in self.cases]
+
     def assess(self, observed: Observed) -> Finding:
         first: Finding | None = None
         marks = []

@@ -120,6 +120,9 @@ class ValueCheck(Check, frozen=True, kw_only=True):
             return "float32"
         return "tiny" if 0 < abs(number) < 1e-6 else ""
 
+    def expected_values(self) -> list[bytes]:
+        return [self.expected] if self.expected else []
+
     def assess(self, observed: Observed) -> Finding:
         (result,) = observed.results
         if isinstance(result, Raised):

@@ -128,7 +128,8 @@ class Calls(StudentPeer):
     def _bind(self, request: Bind) -> Done:
         """An empty value stands for the function that the judge offers under that name."""
         self._namespace.update(self._replaced)
-        self._replaced = {n: self._namespace[n] for n in request.values if n in self._namespace}
+        replaced = () if request.for_good else request.values.keys() & self._namespace.keys()
+        self._replaced = {name: self._namespace[name] for name in replaced}
         for name, packed in request.values.items():
             self._namespace[name] = self.unpack(packed) if packed else Remote(self, name, name)
         return Done()

@@ -7,6 +7,7 @@ import pkgutil
 import random
 import re
 import sys
+import types
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
@@ -144,6 +145,15 @@ class Recorder:
         if is_students and type(value).__repr__ is not object.__repr__:
             value = repr(value)
         self._add(Hit(site, [self._packed(value)]))
+
+    def picture(self, value: Any) -> None:
+        """Takes a figure or its axes. A function is called, and may draw with pyplot."""
+        if isinstance(value, types.FunctionType):
+            value = value()
+        for each in value.flat if isinstance(value, ndarray) else [value]:
+            figure = getattr(each, "figure", each)
+            if hasattr(figure, "savefig") and figure not in self._capturing.figures:
+                self._capturing.figures.append(figure)
 
     def report(self, site: int, *operands: object) -> None:
         """The judge decides this assertion later, so the snippet goes on as if it held."""

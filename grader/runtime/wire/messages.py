@@ -173,6 +173,7 @@ class Bind(Message, frozen=True):
     """Gives these names packed values, and puts back whatever the last Bind replaced."""
 
     values: dict[str, bytes]
+    for_good: bool = False  # The next Bind leaves these as they are.
 
 
 class ListNames(Message, frozen=True):
