@@ -19,21 +19,26 @@ WRONG_SHARE = 0.3
 Answers = dict[str, str]  # An answer cell's source, by problem.
 
 
-def copy_course(root: Path, ids: list[str]) -> NativeCourse:
+def copy_course(root: Path, ids: list[str], source: Path = REPOSITORY) -> NativeCourse:
     (root / "problems").mkdir(parents=True)
-    for shared in (REPOSITORY / "problems").glob("*.py"):
+    for shared in (source / "problems").glob("*.py"):
         shutil.copy(shared, root / "problems")
-    for id_ in ids:
-        shutil.copytree(REPOSITORY / "problems" / id_, root / "problems" / id_)
+    for id_ in [*ids, *(path.name for path in (source / "problems").glob("data"))]:
+        shutil.copytree(source / "problems" / id_, root / "problems" / id_)
     (root / "problems" / "course.toml").write_text('seed = "benchmark"\n')
     return NativeCourse(root)
 
 
 def make_class(
-    root: Path, ids: list[str], students: int, extra: str = "", outputs: int = 0
+    root: Path,
+    ids: list[str],
+    students: int,
+    extra: str = "",
+    outputs: int = 0,
+    source: Path = REPOSITORY,
 ) -> tuple[NativeCourse, str]:
     """A course and its assignment, with the released notebook filled in by each student in `in`."""
-    course = copy_course(root, ids)
+    course = copy_course(root, ids, source)
     (name,) = course.assignments()
     release(course, name, [None], None, sandbox=True, show=print, tell=lambda _: None)
     template = (course.root / "release" / f"{name}.ipynb").read_bytes()
@@ -75,7 +80,9 @@ def answer_sets(course: NativeCourse, students: int) -> Iterator[tuple[str, Answ
         for problem in problems:
             kind = "wrong" if rng.random() < WRONG_SHARE else "right"
             own = f"attempt_{number} = {rng.random()}"
-            answers[problem.id] = f"{own}\n{rng.choice(cells[problem.id, kind])}"
+            answers[problem.id] = (
+                f"{own}\n{rng.choice(cells[problem.id, kind] or cells[problem.id, 'right'])}"
+            )
         yield f"s{number:05}", answers
 
 

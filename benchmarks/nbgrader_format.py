@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.notebook.write import NewCell, notebook_bytes
@@ -63,15 +63,18 @@ _QUESTIONS = [
 ]
 
 
-def make_course(root: Path, students: int) -> str:
+def make_course(root: Path, students: int, given_cells: Sequence[str] = ()) -> str:
     """Writes the source and the submissions, all different, and returns the assignment's name."""
     rng = random.Random(1)
     data = "".join(f"{x} {2 * x + rng.gauss(0, 5):.3f}\n" for x in range(200))
     given = {"data.csv": data.encode(), "helpers.py": _HELPERS.encode()}
-    _write(root / "source" / NAME, given | {"methods.ipynb": notebook_bytes(list(_cells(None)))})
+    _write(
+        root / "source" / NAME,
+        given | {"methods.ipynb": notebook_bytes(list(_cells(None, given_cells)))},
+    )
     for number in range(students):
         handed = {
-            "methods.ipynb": notebook_bytes(list(_cells(rng))),
+            "methods.ipynb": notebook_bytes(list(_cells(rng, given_cells))),
             "timestamp.txt": f"2027-03-01 {number % 24:02}:30:00.000000 UTC".encode(),
         }
         _write(root / "submitted" / f"s{number:05}" / NAME, given | handed)
@@ -80,7 +83,7 @@ def make_course(root: Path, students: int) -> str:
     return NAME
 
 
-def _cells(student: random.Random | None) -> Iterator[NewCell]:
+def _cells(student: random.Random | None, given_cells: Sequence[str]) -> Iterator[NewCell]:
     """The source's cells, or with a student those of a submission."""
     yield _marked("setup", "code", _SETUP, locked=True)
     for signature, prompt, *bodies, visible, hidden in _QUESTIONS:
@@ -96,6 +99,8 @@ def _cells(student: random.Random | None) -> Iterator[NewCell]:
         for kind, test in (("visible", visible), ("hidden", secret)):
             test = _HIDDEN.sub("", test) if student else test
             yield _marked(f"{name}_{kind}", "code", test, grade=True, locked=True, points=1)
+    for number, source in enumerate(given_cells):
+        yield NewCell(f"given-{number}", "code", source)
     if student:
         yield NewCell(
             "scratch", "code", f"print(data[{student.randrange(200)}])\ndata.mean(axis=0)"

@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.classes import Answers
+from grader import files
+from grader.courses.native.assignment import NativeAssignment
 from grader.courses.native.course import NativeCourse
 from grader.judge.checks.base import Check
 from grader.judge.checks.cases import CasesCheck
@@ -39,22 +41,23 @@ def write_course(
     course: NativeCourse,
     suites: list[Suite],
     students: Iterable[tuple[str, Answers]],
-    extra: str,
 ) -> None:
     tests = {suite.id: list(filter(None, map(_test, suite.checks))) for suite in suites}
     solutions = {suite.id: course.problem(suite.id).text("solution.py") for suite in suites}
     folders = [("source", solutions), *((f"submitted/{who}", own) for who, own in students)]
     for folder, answers in folders:
         path = root / folder / NAME / "problems.ipynb"
-        path.parent.mkdir(parents=True)
-        path.write_bytes(notebook_bytes(list(_cells(course, answers, tests, extra))))
+        for name, content in NativeAssignment(course, *course.assignments()).data.items():
+            files.write(path.parent / name, content)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(notebook_bytes(list(_cells(course, answers, tests))))
     (root / "nbgrader_config.py").write_text(
         'c = get_config()\nc.CourseDirectory.course_id = "benchmark"\n'
     )
 
 
 def _cells(
-    course: NativeCourse, answers: Answers, tests: dict[str, list[str]], extra: str
+    course: NativeCourse, answers: Answers, tests: dict[str, list[str]]
 ) -> Iterator[NewCell]:
     def marked(name: str, source: str, **marks: object) -> NewCell:
         common = {"grade": False, "solution": False, "locked": False, "schema_version": 3}
@@ -67,8 +70,6 @@ def _cells(
         yield marked(name, f"{given}\n{answer}", solution=True)
         for number, test in enumerate(tests[id_]):
             yield marked(f"{name}_{number}", test, grade=True, locked=True, points=1)
-    if extra:
-        yield NewCell("extra", "code", extra)
 
 
 def _test(check: Check) -> str:

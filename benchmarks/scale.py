@@ -9,26 +9,24 @@ from benchmarks.timing import Figures, Timing, graded_afresh
 ERRORS = ["def half(:", "undefined_name", "import nowhere", "np.ones(2) @ np.ones(3)", "1 / 0"]
 
 
-def measure(folder: Path) -> Figures:
-    figures = {}
-    for students in (300, 1000):
-        root = make_class(folder / str(students), FOUR, students)[0].root
-        one, two = (graded_afresh(root, "I.3 in", cores) for cores in (1, 2))
-        gain = f"{one.seconds / two.seconds:.2f} times: {two.seconds:.1f} s against {_shown(one)}"
-        figures[f"Two cores against one, {students:,} submissions"] = gain
+def measure(folder: Path, long: bool) -> Figures:
+    root = make_class(folder / "1000", FOUR, 1000)[0].root
+    one, two = (graded_afresh(root, "I.3 in", cores) for cores in (1, 2))
+    gain = f"{one.seconds / two.seconds:.2f} times: {two.seconds:.1f} s against {_shown(one)}"
+    yield "Two cores against one, 1,000 submissions", gain
+    if not long:
+        return
     root = make_class(folder / "10000", FOUR, 10_000)[0].root
-    figures["10,000 submissions, one core"] = _shown(graded_afresh(root, "I.3 in"))
-
+    yield "10,000 submissions, one core", _shown(graded_afresh(root, "I.3 in"))
     loud = "for _ in range(200): print('x' * 10**6)"
     root = make_class(folder / "loud", FOUR, 10, loud)[0].root
-    figures["10 submissions that print 200 MB each"] = _shown(graded_afresh(root, "I.3 in"))
+    yield "10 submissions that print 200 MB each", _shown(graded_afresh(root, "I.3 in"))
     root = make_class(folder / "heavy", FOUR, 30, outputs=20 * 10**6)[0].root
-    figures["30 submissions with 20 MB of saved outputs"] = _shown(graded_afresh(root, "I.3 in"))
+    yield "30 submissions with 20 MB of saved outputs", _shown(graded_afresh(root, "I.3 in"))
     root = make_class(folder / "errors", FOUR, 300)[0].root
     for number, path in enumerate(sorted((root / "in").iterdir())):
         path.write_text(_half_finished(path.read_text(), number))
-    figures["300 half-finished submissions full of errors"] = _shown(graded_afresh(root, "I.3 in"))
-    return figures
+    yield "300 half-finished submissions full of errors", _shown(graded_afresh(root, "I.3 in"))
 
 
 def _half_finished(text: str, number: int) -> str:

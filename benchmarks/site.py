@@ -10,16 +10,19 @@ import re
 import statistics
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import requests
 
-from benchmarks.classes import FOUR, answer_sets, copy_course, filled
+from benchmarks.classes import FOUR, REPOSITORY, answer_sets, copy_course, filled
+from benchmarks.timing import Figures
+from grader.courses.native.course import NativeCourse
 
 GRADER = [sys.executable, "-m", "grader"]
 STAFF_PAGES = ["", "/queue", "/mark?part=I.3.X11", "/report"]
@@ -103,7 +106,7 @@ def minute(
         receipt = visitor.ask("/a/I.3/submissions", times["receipts"], notebook).headers["Location"]
         if len(times["receipts"]) >= len(work) // 2:
             halfway.set()
-        if b"process_time" not in notebook:
+        if b"end = time.process_time() + 20" not in notebook:
             visitor.await_gone(receipt, "data-pending", times["pages"])
             times["feedback"].append(time.monotonic() - sent)
         return receipt
@@ -148,50 +151,80 @@ def misgraded(root: Path, staff: Visitor, notebooks: dict[str, bytes]) -> int:
     return sum(e["score"] is None or scores.get(e["student"]) != e["score"] for e in apart)
 
 
-def measure(students: int = 300, seconds: float = 60) -> dict[str, str]:
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        answers = dict(answer_sets(copy_course(root, FOUR), students))
-        with (root / "problems" / "course.toml").open("a") as settings:
-            settings.write(SETTINGS)
-        (root / "roster.csv").write_text("\n".join(["id", *answers]))
-        server = Server(root)
-        try:
-            _run(root, "links", "--output", "links.csv")
-            with (root / "links.csv").open() as links:
-                visitors = {row["id"]: Visitor(row["link"]) for row in csv.DictReader(links)}
-            staff = Visitor(server.link)
-            staff.await_gone("/a/I.3/handout", "Preparing the notebook", [])
-            handout = staff.ask("/a/I.3/handout", []).content
-            loopers = list(answers)[:LOOPERS]
-            first = {s: filled(handout, a, LOOP * (s in loopers)) for s, a in answers.items()}
-            # Each now has a neighbour's answers, so that a stale grade would show.
-            rotated = zip(answers, [*list(answers)[1:], loopers[0]], strict=True)
-            second = {student: filled(handout, answers[other]) for student, other in rotated}
-            works = [[(visitors[s], each[s]) for s in answers] for each in (first, second)]
-            times, receipts = minute(server, staff, works[0], seconds, kill=False)
-            after, later_receipts = minute(server, staff, works[1], seconds, kill=True)
-            return {
-                "Class": (
-                    f"{students} students in {seconds:g} s, {len(handout) // 1000} kB each, "
-                    f"{LOOPERS} with an endless loop"
-                ),
-                "Upload until its receipt": _spread(times["receipts"]),
-                "Upload until its practice feedback": _spread(times["feedback"]),
-                "Students' pages": _spread(times["pages"]),
-                "Staff's pages": _spread(times["staff"]),
-                "Lost": f"{lost(works[0], receipts)} of {students}",
-                f"Lost, with a kill after {len(after['before'])} receipts": (
-                    f"{lost(works[1], later_receipts)} of {students}"
-                ),
-                "Down after the kill": f"{after['down'][0]:.1f} s",
-                "Scores unlike those of `grader grade`, after the kill": (
-                    f"{misgraded(root, staff, second)} of {students}"
-                ),
-            }
-        finally:
-            server.process.terminate()
-            server.process.wait()
+def measure(folder: Path, long: bool) -> Figures:
+    """The short run has a third of the class, which arrives at the same rate."""
+    students, seconds = (300, 60) if long else (100, 20)
+    yield from _uploads(folder / "uploads", students, seconds)
+    yield from _downloads(folder / "downloads", students, seconds)
+
+
+def _uploads(root: Path, students: int, seconds: float) -> Figures:
+    answers = dict(answer_sets(copy_course(root, FOUR), students))
+    with _served(root, answers) as (server, visitors):
+        staff = Visitor(server.link)
+        staff.await_gone("/a/I.3/handout", "Preparing the notebook", [])
+        handout = staff.ask("/a/I.3/handout", []).content
+        loopers = list(answers)[:LOOPERS]
+        first = {s: filled(handout, a, LOOP * (s in loopers)) for s, a in answers.items()}
+        # Each now has a neighbour's answers, so that a stale grade would show.
+        rotated = zip(answers, [*list(answers)[1:], loopers[0]], strict=True)
+        second = {student: filled(handout, answers[other]) for student, other in rotated}
+        works = [[(visitors[s], each[s]) for s in answers] for each in (first, second)]
+        times, receipts = minute(server, staff, works[0], seconds, kill=False)
+        after, later_receipts = minute(server, staff, works[1], seconds, kill=True)
+        yield from {
+            "Class": (
+                f"{students} students in {seconds:g} s, {len(handout) // 1000} kB each, "
+                f"{LOOPERS} with an endless loop"
+            ),
+            "Upload until its receipt": _spread(times["receipts"]),
+            "Upload until its practice feedback": _spread(times["feedback"]),
+            "Students' pages": _spread(times["pages"]),
+            "Staff's pages": _spread(times["staff"]),
+            "Lost": f"{lost(works[0], receipts)} of {students}",
+            f"Lost, with a kill after {len(after['before'])} receipts": (
+                f"{lost(works[1], later_receipts)} of {students}"
+            ),
+            "Down after the kill": f"{after['down'][0]:.1f} s",
+            "Scores unlike those of `grader grade`, after the kill": (
+                f"{misgraded(root, staff, second)} of {students}"
+            ),
+        }.items()
+
+
+def _downloads(root: Path, students: int, seconds: float) -> Figures:
+    """Each student gets a handout of chapter I.3 with numbers of their own."""
+    copy_course(root, NativeCourse(REPOSITORY).select("I.3"))
+    with _served(root, [f"s{n}" for n in range(students)]) as (server, visitors):
+        Visitor(server.link).await_gone("/a/I.3/handout", "Preparing the notebook", [])
+
+        def download(visitor: Visitor, delay: float) -> float:
+            time.sleep(delay)
+            started = time.monotonic()
+            while visitor.ask("/a/I.3/handout", []).status_code == 202:
+                time.sleep(1)  # As the page tells the browser to.
+            return time.monotonic() - started
+
+        rng = random.Random(3)
+        with ThreadPoolExecutor(students) as threads:
+            delays = [rng.uniform(0, seconds) for _ in visitors]
+            waits = list(threads.map(download, visitors.values(), delays))
+    yield f"{students} students download a personal handout within {seconds:g} s", _spread(waits)
+
+
+@contextmanager
+def _served(root: Path, students: Iterable[str]) -> Iterator[tuple[Server, dict[str, Visitor]]]:
+    with (root / "problems" / "course.toml").open("a") as settings:
+        settings.write(SETTINGS)
+    (root / "roster.csv").write_text("\n".join(["id", *students]))
+    server = Server(root)
+    try:
+        _run(root, "links", "--output", "links.csv")
+        with (root / "links.csv").open() as links:
+            yield server, {row["id"]: Visitor(row["link"]) for row in csv.DictReader(links)}
+    finally:
+        server.process.terminate()
+        server.process.wait()
 
 
 def _run(root: Path, *arguments: str) -> None:

@@ -8,12 +8,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
-Figures = dict[str, str]  # By label.
+from grader import cache
+
+Figures = Iterator[tuple[str, str]]  # Each with its label.
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ def timed_call(folder: Path, words: list[str], cores: int = 1) -> Timing:
 
 
 def graded_afresh(root: Path, arguments: str, cores: int = 1) -> Timing:
-    """With no gradebook, so that nothing is cached and every submission is stored."""
-    shutil.rmtree(root / "grades", ignore_errors=True)
+    """With nothing left of earlier runs, so that every submission is judged and stored."""
+    for made in ("grades", cache.FOLDER, "autograded"):
+        shutil.rmtree(root / made, ignore_errors=True)
+    (root / "gradebook.db").unlink(missing_ok=True)
     return timed(root, f"grader grade {arguments}", cores)
