@@ -20,6 +20,7 @@ from grader.formulas.probing import FINE_BITS, Outcome, Probe, neighbours
 from grader.formulas.shapes import Entry, ShapesDiffer, entries, shape_text
 from grader.formulas.switches import switches
 from grader.formulas.terms import BINDERS, Pool, Term, subterms
+from grader.formulas.unknown_functions import LIKELY_VALUES, calls_among, calls_as_symbols
 from grader.formulas.verdicts import EQUAL, TOO_IMPRECISE, Verdict, unequal, witness_of
 from grader.values.expressions import Expression
 
@@ -47,9 +48,23 @@ def compare(
     pool = Pool()
     with own_precision():
         try:
-            return _compare(lower(answer, pool), lower(reference, pool), declared, rtol)
+            theirs, ours = (calls_as_symbols(lower(side, pool)) for side in (answer, reference))
+            verdict = _compare(theirs, ours, declared, rtol)
+            calls = calls_among([symbol.value for symbol in theirs.free | ours.free])
+            if verdict.equal is not False or not calls:
+                return verdict
+            if theirs.free <= ours.free:
+                likely = {**declared, **dict.fromkeys(calls, LIKELY_VALUES)}
+                if (verdict := _compare(theirs, ours, likely, rtol)).equal is False:
+                    return verdict
+            return depends_on_function(calls)
         except Undecidable as reason:
             return Verdict(None, str(reason))
+
+
+def depends_on_function(calls: list[str]) -> Verdict:
+    name = min(calls).partition("(")[0].rstrip("'")
+    return Verdict(None, f"Whether the formula is right depends on what {name} is.")
 
 
 def domains_of(roots: list[Term], declared: Mapping[str, Domain]) -> dict[Term, Domain]:
@@ -133,9 +148,45 @@ def _compare_equations(probe: Probe, domains: Domains) -> Verdict:
         for symbol, at in zip(domains, row, strict=True):
             fixed = fixed.pool.substitute(fixed, symbol, fixed.pool.number(at))
         constant = replace(probe, answer=ratio / fixed, reference=ratio.pool.number(1))
-        if _search(constant, domains, "").equal:
+        if _search(constant, domains, "").equal or _change_sign_together(probe, domains):
             return EQUAL
     return Verdict(None, "Whether these equations have the same solutions cannot be checked.")
+
+
+def _change_sign_together(probe: Probe, domains: Domains) -> bool:
+    """Whether one equation's left side passes its right side just where the other's does."""
+
+    def same(one: Term, other: Term) -> bool | None:
+        return _search(replace(probe, answer=one, reference=other), domains, "").equal
+
+    gaps = [side.args[0] - side.args[1] for side in (probe.answer, probe.reference)]
+    never = gaps[0].pool.number(0)
+    # An equation whose sides touch without crossing has solutions that no sign shows.
+    crosses = all(same(each.of("Lt", 0), never) is False for each in (gaps[0], -gaps[0]))
+    if not crosses or any(map(_has_squared_factor, gaps)):
+        return False
+    for first, second in dict.fromkeys([tuple(gaps), tuple(map(_times_denominators, gaps))]):
+        if any(same(first.of("sign"), each.of("sign")) for each in (second, -second)):
+            return True
+    return False
+
+
+def _has_squared_factor(term: Term) -> bool:
+    factors = term.args if term.head == "Mul" else ()
+    return any(
+        each.head in ("Pow", "Abs") and each.args[0].head == "Add" and not _is_reciprocal(each)
+        for each in factors
+    )
+
+
+def _is_reciprocal(term: Term) -> bool:
+    return term.head == "Pow" and term.args[1].head == "Number" and term.args[1].value == -1
+
+
+def _times_denominators(term: Term) -> Term:
+    """`y - 1/x` changes its sign at x = 0 as well, and `x*y - 1` does not."""
+    denominators = [part.args[0] for part in subterms([term]) if _is_reciprocal(part)]
+    return term.pool.make("Mul", term, *denominators)
 
 
 def _search(probe: Probe, domains: Domains, entry: str) -> Verdict:

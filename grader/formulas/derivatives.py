@@ -6,6 +6,7 @@ from flint import fmpq
 
 from grader.formulas.errors import Undecidable
 from grader.formulas.terms import Term, subterms
+from grader.formulas.unknown_functions import is_unknown_function
 
 _HALF = fmpq(1, 2)
 
@@ -107,5 +108,7 @@ def _rule(term: Term, symbol: Term, slope: Callable[[Term], Term]) -> Term:
         if head == "Sum":
             return slope(args[0]).of("Sum", *args[1:])
         return term * (slope(args[0]) / args[0]).of("Sum", *args[1:])
+    if is_unknown_function(term) and len(args) == 1:
+        return args[0].of(head + "'") * slope(args[0])
     name = head.removeprefix("?")
     raise Undecidable(f"The derivative of {name} cannot be checked.")

@@ -10,6 +10,7 @@ import msgspec
 from flint import fmpq
 
 from grader.formulas.errors import FormulaError
+from grader.formulas.spelling import name_key
 
 Symbols = Mapping[str, Any]
 
@@ -48,6 +49,12 @@ _NAMED_INTERVALS = {
 
 
 def read_domains(symbols: Symbols | None) -> dict[str, Domain]:
+    for name in symbols or ():
+        if name_key(str(name)) == "pi":
+            raise FormulaError(
+                f"{name} is declared as a symbol, but an answer's pi would be the constant. "
+                "If the constant is meant, leave it out of the symbols. Otherwise rename it."
+            )
     return {str(name): _read_domain(str(name), words) for name, words in (symbols or {}).items()}
 
 

@@ -10,7 +10,7 @@ from flint import acb, fmpq
 
 from grader.formulas import points
 from grader.formulas.arithmetic import Budget, ball
-from grader.formulas.comparing import domains_of, is_real, wrong_shape
+from grader.formulas.comparing import depends_on_function, domains_of, is_real, wrong_shape
 from grader.formulas.domains import Domain, Symbols, domain_text, read_domains
 from grader.formulas.errors import Imprecise, Undecidable, Undefined
 from grader.formulas.evaluation import Evaluation, Point, own_precision
@@ -19,6 +19,7 @@ from grader.formulas.probing import Outcome, Probe, attempt, neighbours
 from grader.formulas.reading import read
 from grader.formulas.shapes import Entry, ShapesDiffer, entries
 from grader.formulas.terms import STRUCTURES, Pool, Term
+from grader.formulas.unknown_functions import LIKELY_VALUES, calls_among, calls_as_symbols
 from grader.formulas.verdicts import TOO_IMPRECISE, Verdict, unequal
 from grader.values.expressions import Expression, apply, from_plain, symbol, to_plain
 
@@ -44,10 +45,11 @@ def sample(reference: Any, symbols: Symbols | None, seed: int) -> Samples:
     texts = {str(name): domain_text(words) for name, words in (symbols or {}).items()}
     with own_precision():
         try:
-            term = lower(expression, pool)
+            term = calls_as_symbols(lower(expression, pool))
         except Undecidable:
             return Samples(texts, (), to_plain(symbol("")), ())
-        domains = domains_of([term], declared)
+        calls = calls_among([symbol.value for symbol in term.free])
+        domains = domains_of([term], {**declared, **dict.fromkeys(calls, LIKELY_VALUES)})
         rows = _rows(term, domains, seed, real_only=is_real([term], domains))
         rows = rows or _rows(term, domains, seed, real_only=False)
     return Samples(texts, tuple(s.value for s in domains), to_plain(_shape(term)), tuple(rows))
@@ -59,7 +61,13 @@ def fits(answer: Any, samples: Samples, *, rtol: float | None = None) -> Verdict
     expression, pool = read(answer, {*declared, *samples.names}), Pool()
     with own_precision():
         try:
-            return _fits(lower(expression, pool), samples, declared, rtol or 0)
+            term = calls_as_symbols(lower(expression, pool))
+            verdict = _fits(term, samples, declared, rtol or 0)
+            names = {symbol.value for symbol in term.free}
+            calls = calls_among([*names, *samples.names])
+            if verdict.equal is False and calls and not names <= set(samples.names):
+                return depends_on_function(calls)
+            return verdict
         except Undecidable as reason:
             return Verdict(None, str(reason))
 

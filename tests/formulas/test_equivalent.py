@@ -342,3 +342,46 @@ def test_threads_get_the_same_verdicts_and_leave_the_precision_alone():
         together = list(threads.map(lambda pair: equivalent(*pair, SYMBOLS), chosen))
     assert together == [equivalent(*pair, SYMBOLS) for pair in chosen]
     assert flint.ctx.prec == before
+
+
+@pytest.mark.parametrize(
+    ("answer", "reference", "domain", "equal"),
+    [
+        ("P*V = n*R*T", "P = n*R*T/V", "positive", True),
+        ("T = P*V/(n*R)", "P = n*R*T/V", "positive", True),
+        ("P*V = n*R/T", "P = n*R*T/V", "positive", False),
+        ("P*V = 1.001*n*R*T", "P = n*R*T/V", "positive", False),
+        ("1/P = 1/V + 1/T", "P = V*T/(V + T)", "positive", True),
+        ("V^2 = 2*P*T", "V = sqrt(2*P*T)", "positive", True),
+        ("log(P) = T", "P = e^T", "positive", True),
+        ("P*V = 1", "P = 1/V", "nonzero", True),
+        ("V^2 = P^2", "V = P", "real", False),
+        ("(V^2 - 3)^2 = 0", "(V^2 - 2)^2 = 0", "real", None),
+    ],
+)
+def test_a_rearranged_equation_is_the_same_equation(answer, reference, domain, equal):
+    assert equivalent(answer, reference, dict.fromkeys("PVnRT", domain)).equal is equal
+
+
+@pytest.mark.parametrize(
+    ("answer", "reference", "equal"),
+    [
+        ("f(z) - f(z)^2", "f(z)*(1 - f(z))", True),
+        ("f(z) + f(z)^2", "f(z)*(1 - f(z))", False),
+        ("g(z + 1)*f(z) + f(z)", "f(z)*(1 + g(1 + z))", True),
+        ("2*f(z)*diff(f(z), z)", "diff(f(z)^2, z)", True),
+        # Each of these is right if f is the sigmoid.
+        ("f(z)*f(-z)", "f(z)*(1 - f(z))", None),
+        ("e^-z/(1 + e^-z)^2", "f(z)*(1 - f(z))", None),
+        ("f(z)", "1/(1 + e^-z)", None),
+    ],
+)
+def test_a_function_that_is_only_named_may_be_any_function(answer, reference, equal):
+    assert equivalent(answer, reference).equal is equal
+    assert fits(answer, sample(reference, None, 0)).equal is equal
+
+
+@pytest.mark.parametrize("name", ["pi", "π"])
+def test_pi_cannot_be_declared_as_a_symbol(name):
+    with pytest.raises(FormulaError, match="leave it out of the symbols"):
+        equivalent("pi r^2", "pi r^2", {"r": "positive", name: "positive"})

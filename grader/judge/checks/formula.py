@@ -150,7 +150,9 @@ class FormulaCheck(Check, frozen=True, kw_only=True):
     def for_practice(self, graded: Self) -> Check:
         from grader import formulas
 
-        if self._is_constant():
+        # An equation is false at almost every point, so its values there say nothing.
+        is_equation = self._reference().head == "Eq"
+        if self._is_constant() or is_equation:
             return self.for_grading_only()
         samples = formulas.sample(self._reference(), self.symbols, self.seed)
         return replace(self, expected=None, samples=msgspec.msgpack.encode(samples), seed=0)
