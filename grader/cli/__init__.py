@@ -10,12 +10,22 @@ from typing import Any
 import click
 
 from grader import __version__
-from grader.cli import authoring, gradescope, grading, nbgrader, people, records, reports, site
+from grader.cli import (
+    authoring,
+    gradescope,
+    grading,
+    importing,
+    nbgrader,
+    people,
+    records,
+    reports,
+    site,
+)
 from grader.errors import GraderError, WrongCall
 
 # For the help. A command that is in no list comes last.
 _TASKS = {
-    "Write problems": "init new import validate preview check adopt",
+    "Write problems": "init new import validate check adopt",
     "Hand them out": "build release",
     "Grade": "grade show mark",
     "Keep the records": "roster settle regroup attempts forget rename log",
@@ -64,6 +74,7 @@ def main() -> None:
 for module in (
     authoring,
     grading,
+    importing,
     records,
     people,
     site,

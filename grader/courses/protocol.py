@@ -40,6 +40,7 @@ class Depth:
     seeds: int = 5
     variants: int = 10
     mutation: bool = True
+    most_mutants: int | None = None  # Of one problem.
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Finding:
     text: str
     fails: bool = True  # If not, it is advice.
     blocks_release: bool = False  # The solution fails, or a secret would reach students.
+    weak_check: bool = False  # A wrong answer can pass.
 
 
 class Course(ABC):

@@ -2,7 +2,7 @@
 
 import json
 
-from support import notebook, write_files
+from support import write_files
 
 
 def course_of(root, files, settings=""):
@@ -14,10 +14,6 @@ def course_of(root, files, settings=""):
 
 def md(text):
     return ("markdown", text)
-
-
-def authored(*cells):
-    return notebook(*cells)
 
 
 def cells_of(handout):

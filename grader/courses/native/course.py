@@ -171,6 +171,8 @@ class NativeCourse(protocol.Course):
         shared = self.shared_files | self.shared_data
         if name := self.notebook_of(problem_id):
             cells = self.notebook(name).problems[problem_id]
+            data = self.notebook(name).data_as_opened(self.shared_data)
+            shared = self.shared_files | data
             return build_problem(problem_id, cells.files(), shared, cells.label, find=self.problem)
         if problem_id not in self.folder_ids:
             raise BrokenProblem(f"there is no problem {problem_id}. Correct the name.")

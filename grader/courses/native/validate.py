@@ -123,7 +123,7 @@ def _prove(
     (self_check,), _ = practice.decode(practice.encode([replace(shipped, mistakes=tuple)], {}))
     unsound = [
         *verdicts.right_answers_pass(builder, [*suites, self_check]),
-        *map(Finding, verdicts.stub_fails(builder, suites[0])),
+        *map(_weak_check, verdicts.stub_fails(builder, suites[0])),
         *map(Finding, verdicts.wrong_answers_fail(builder, suites)),
     ]
     variants = [(builder, suites[0])]
@@ -137,8 +137,16 @@ def _prove(
     yield from map(Finding, example.example_is_true(builder))
     for leak in secrets.holds_no_secret(course, [problem, *fellows], suites[0], shipped, waived):
         yield Finding(leak, blocks_release=True)
+    for check in suites[0].checks:
+        for weakness in check.weaknesses():
+            text = f"{problem.label('checks.py')}, {check.name}: {weakness}"
+            yield Finding(text, fails=False, weak_check=True)
     if depth.mutation and not unsound:
-        yield from map(Finding, mutants.no_mutant_survives(variants, waived))
+        yield from map(_weak_check, mutants.no_mutant_survives(variants, waived, depth))
+
+
+def _weak_check(text: str) -> Finding:
+    return Finding(text, weak_check=True)
 
 
 def _fellows(course: NativeCourse, problem: ProblemFolder) -> list[ProblemFolder]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.courses.native import placement
@@ -25,6 +25,7 @@ from grader.notebook.source import names_in
 
 _WAIVER = re.compile(r"^[ \t]*# *waive +(.+?) +because +(\S.*)$", re.M)
 _AUTHORS_IMPORT = re.compile(r"^from grader import .*\bproblem\b.*\n?", re.M)
+_DATA_FOLDER = re.compile(r"""\bdata[/\\]|["']data["']|\bfrom data\b""")
 _GENERAL_RUBRIC = "Answers the question"
 
 
@@ -65,6 +66,23 @@ class Folder:
 class Folders:
     framing: str  # As problems/NAME.md would have it.
     problems: dict[str, Folder]
+
+    def data_as_opened(self, shared: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Run where it lies, the notebook finds problems/data/a.csv as data/a.csv. So do students.
+
+        Each path gets a further `data/` for that. Where the code opens plain a.csv, that is kept.
+        """
+        pieces = (file for each in self.problems.values() for file in each.pieces.values())
+        code = "\n".join(text for file in pieces for _, text in file)
+        if not _DATA_FOLDER.search(code):
+            return dict(shared)
+        plain = {
+            path
+            for path in shared
+            if re.search(f"[\"']{re.escape(path.removeprefix('data/'))}", code)
+        }
+        in_folder = {f"data/{path}": content for path, content in shared.items()}
+        return in_folder | {path: shared[path] for path in plain}
 
 
 def as_folders(outline: Outline) -> Folders:

@@ -76,7 +76,10 @@ def course_is_tidy(course: NativeCourse) -> Iterator[str]:
         elif path.stem in course.notebooks:
             continue
         elif path.is_file() and path.suffix != ".py" and path.name not in openings:
-            yield f"problems/{path.name} belongs to no assignment. Move it, or rename it after one."
+            yield (
+                f"problems/{path.name} belongs to no assignment. Rename it after one or, if "
+                "students need it, move it to problems/data/."
+            )
 
 
 def names_are_its_own(problem: ProblemFolder, fellows: list[ProblemFolder]) -> Iterator[str]:

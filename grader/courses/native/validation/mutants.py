@@ -7,22 +7,24 @@ from grader.courses import mutation
 from grader.courses.mutants import mutants
 from grader.courses.native.validation.verdicts import full_marks
 from grader.courses.native.validation.waivers import Waivers
+from grader.courses.protocol import Depth
 from grader.judge.building import SuiteBuilder
 from grader.judge.problem import BrokenProblem
 from grader.judge.suite import Suite
 from grader.limits import Limits
+from grader.notebook.source import without_magics
 
 
 def no_mutant_survives(
-    variants: Sequence[tuple[SuiteBuilder, Suite]], waived: Waivers
+    variants: Sequence[tuple[SuiteBuilder, Suite]], waived: Waivers, depth: Depth
 ) -> Iterator[str]:
     """A mutant must fail on the graded cases of at least one of the variants."""
     builder, suite = variants[0]
     problem = builder.problem
-    every = list(mutants(problem.text("solution.py")))
-    written = mutation.gap_lines(problem.text("solution.py"), problem.text("stub.py"))
-    of_gaps = mutants(problem.text("solution.py"), written)
-    tried = (m for m in of_gaps if waived.mutants.keys().isdisjoint([m.changed, m.within]))
+    solution = without_magics(problem.text("solution.py"))
+    every = list(mutants(solution))
+    chosen = mutation.mutants_of_gaps(solution, problem.text("stub.py"), depth.most_mutants)
+    tried = (m for m in chosen if waived.mutants.keys().isdisjoint([m.changed, m.within]))
     _, history = builder.attempt("solution.py", [suite])
 
     def passes_every_variant(source: str, limits: Limits) -> bool:
