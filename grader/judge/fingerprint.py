@@ -1,10 +1,9 @@
 """Salted hashes, by which a self-check recognises an answer or a mistake without holding it."""
 
-import hashlib
-
 from msgspec import Struct
 
 from grader.judge.checks.base import Finding
+from grader.values.stretching import stretched
 
 PRACTICE_ROUNDS = 50_000  # Makes each guess at a hashed number cost about as much as a self-check.
 
@@ -29,4 +28,4 @@ class Fingerprint(Struct, frozen=True, array_like=True):
         text = finding.behaviour
         if self.offset is not None and finding.position is not None:
             text = str(round((finding.position - self.offset) / 2))
-        return hashlib.pbkdf2_hmac("sha256", text.encode(), self.salt.encode(), self.rounds, 12)
+        return stretched(text.encode(), self.salt.encode(), self.rounds)[:12]

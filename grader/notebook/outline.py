@@ -21,7 +21,7 @@ class Outline(Struct, frozen=True):
     # The digest of each text that was handed out, with its problem, or "" if it has no single one.
     texts: dict[str, str] = {}
     unfinished: dict[str, str] = {}  # The digest of each function that was handed out with a gap.
-    provided: tuple[str, ...] = ()  # The other names that the handed-out cells define.
+    provided: dict[str, str] = {}  # The other names that our cells define, each with its problem.
 
     @classmethod
     def of(
@@ -34,7 +34,7 @@ class Outline(Struct, frozen=True):
         asked = {name for names in answers.values() for name in names}
         texts: dict[str, str] = {}
         unfinished: dict[str, str] = {}
-        provided: set[str] = set()
+        provided: dict[str, str] = {}
         for cell in cells:
             owners = [id_ for id_ in answers if cell.id.startswith(f"{id_}-")]
             owner = max(owners, key=len, default="")
@@ -44,7 +44,8 @@ class Outline(Struct, frozen=True):
                 texts[_digest(f"```{example}")] = owner
             for statement in statements_of(cell.source) if cell.kind == "code" else []:
                 node = statement.node
-                provided |= names_in(node).bound
+                for name in sorted(names_in(node).bound - asked):
+                    provided.setdefault(name, owner)
                 if (
                     isinstance(node, ast.FunctionDef)
                     and node.name in asked
@@ -52,7 +53,7 @@ class Outline(Struct, frozen=True):
                 ):
                     unfinished[_digest(statement.text)] = node.name
         ordered = {id_: tuple(names) for id_, names in answers.items()}
-        return cls(ordered, tuple(written), texts, unfinished, tuple(sorted(provided - asked)))
+        return cls(ordered, tuple(written), texts, unfinished, provided)
 
     def owner_of(self, text: str) -> str | None:
         """The problem that this text was handed out for, or None if it is the student's own."""
@@ -65,8 +66,12 @@ class Outline(Struct, frozen=True):
         """Copied into a code cell, an example is the student's answer. In its fence it is not."""
         return self.is_handed_out(f"```{fenced_code}")
 
-    def is_unfinished(self, function: str) -> bool:
-        return _digest(function) in self.unfinished
+    def unfinished_in(self, source: str) -> dict[str, range]:
+        """The lines of each function in this cell that is still as it was handed out."""
+        if not any(f"def {name}" in source for name in self.unfinished.values()):
+            return {}
+        digests = {_digest(each.text): each.lines for each in statements_of(source)}
+        return {self.unfinished[d]: lines for d, lines in digests.items() if d in self.unfinished}
 
     def names(self) -> set[str]:
         return {name for names in self.answers.values() for name in names}

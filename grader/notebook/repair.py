@@ -1,6 +1,5 @@
 """Turns a notebook into the cells to run, and recovers answers that were made text or split."""
 
-import ast
 import re
 import textwrap
 from collections.abc import Collection, Iterator
@@ -16,7 +15,6 @@ from grader.notebook.source import (
     fenced_code,
     mentions_definition,
     parse_cell,
-    statements_of,
 )
 from grader.notebook.written import with_written_answers
 from grader.notes import Note
@@ -46,14 +44,12 @@ def repair(cells: list[Cell], outline: Outline) -> tuple[list[Cell], list[Note]]
 
 def _without_unfinished(cell: Cell, outline: Outline) -> Cell:
     """A function that is still as it was handed out, gaps and all, becomes a plain blank."""
-    if not any(f"def {name}" in cell.source for name in outline.unfinished.values()):
+    if not (unfinished := outline.unfinished_in(cell.source)):
         return cell
     lines = cell.source.split("\n")
-    for statement in statements_of(cell.source):
-        if isinstance(statement.node, ast.FunctionDef) and outline.is_unfinished(statement.text):
-            blank = f"def {statement.node.name}(*_, **__): raise {BLANK_ERROR}"
-            padding = [""] * (len(statement.lines) - 1)
-            lines[statement.lines.start - 1 : statement.lines[-1]] = [blank, *padding]
+    for name, span in unfinished.items():
+        blank = f"def {name}(*_, **__): raise {BLANK_ERROR}"
+        lines[span.start - 1 : span[-1]] = [blank, *[""] * (len(span) - 1)]
     return replace(cell, source="\n".join(lines))
 
 

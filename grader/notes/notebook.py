@@ -55,3 +55,25 @@ def wrong_variant(drawn_for: str) -> str:
 
 def _place(cell: int, notebook: str) -> str:
     return f"cell {cell} in {notebook}" if notebook else f"cell {cell}"
+
+
+@kind("student")
+def not_run_yet(name: str, problem: str) -> str:
+    """This kind and the next two are for the self-check in a running kernel."""
+    cells = f"the first cells of {problem}" if problem else "the cells at the top of the notebook"
+    return (
+        f"not checked: `{name}` comes from a cell that has not run since the kernel started. Run "
+        f"{cells}, and then this problem's. Running all the cells above this one does both"
+    )
+
+
+@kind("student")
+def answer_cell_not_run() -> str:
+    return (
+        "if you have written the answer, run its cell first. After a restart, run all cells above"
+    )
+
+
+@kind("student")
+def changed_by_another_cell(name: str, problem: str) -> str:
+    return f"{problem} has changed `{name}` since. Run this problem's cells again before you check"

@@ -1,106 +1,172 @@
 """Judges the answers in a live IPython kernel, through the same wire as in grading."""
 
 import contextlib
-import io
 import random
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+from msgspec.structs import replace
 
+from grader.judge.checks.base import Finding
+from grader.judge.examine import answer_kinds
 from grader.judge.history import CellHistory
 from grader.judge.score import score
-from grader.judge.suite import Suite
+from grader.judge.suite import Findings, Suite
 from grader.judge.trying import try_answers
 from grader.limits import MB, Limits
-from grader.notebook.read import Cell
+from grader.notebook.outline import Outline
+from grader.notes import Note
+from grader.notes.notebook import answer_cell_not_run, changed_by_another_cell, not_run_yet
 from grader.results import ProblemResult
-from grader.runtime.session.session import CellRun
 from grader.runtime.student.answers import Answers
-from grader.runtime.student.calls import Calls, describe
-from grader.runtime.wire.messages import ListNames, Message, Operate
+from grader.runtime.student.calls import Calls
+from grader.runtime.student.effects import Printed
+from grader.runtime.wire.messages import Message, Operate
 from grader.runtime.wire.peer import JudgePeer
+from grader.selfcheck.running_cells import RunningCells
+from grader.selfcheck.time_limit import TimeLimit
 
 Found = TypeVar("Found")
 
 
-class Kernel:
-    """Follows the cells that the student runs, as a session does when grading."""
+@dataclass(frozen=True)
+class SelfCheck:
+    result: ProblemResult
+    printed: str
+    cells: dict[str, int]  # Where each answer was defined.
+    is_ready: bool = True  # False while a cell that we handed out has still to be run.
 
-    def __init__(self, shell: Any, suites: list[Suite]) -> None:
+
+class Kernel:
+    def __init__(self, shell: Any, suites: Sequence[Suite], outline: Outline) -> None:
         self.suites = {suite.id: suite for suite in suites}
-        self._shell = shell
-        self._history = CellHistory()
-        self._answers = Answers(
-            shell.user_ns, {n: k for suite in suites for n, k in suite.kinds.items()}
-        )
+        self.last_checks: dict[str, SelfCheck] = {}
+        self.was_interrupted = False
+        self._outline = outline
+        self._namespace: dict[str, Any] = shell.user_ns
+        self._kinds = answer_kinds(suite.kinds for suite in suites)
+        self._answers = Answers(self._namespace, self._kinds)
+        self.cells = RunningCells(shell, self._answers, outline)
         limit = max(suite.limits.answer_mb for suite in suites) * MB
         self._judge = JudgePeer(self._deliver, limit)
-        self._calls = Calls(self._call_back, limit, shell.user_ns, self._answers, self._cell_of)
-        self._notice(Cell(0, "code", ""), None)
+        self._calls = Calls(
+            self._call_back, limit, self._namespace, self._answers, self.cells.cell_of
+        )
+        self._printed = Printed()
+        self._time_limit = TimeLimit(Limits(), self._namespace)
 
-    def after_cell(self, result: Any) -> None:
-        if result is not None and result.execution_count:
-            cell = Cell(result.execution_count, "code", result.info.raw_cell)
-            self._notice(cell, result.error_before_exec or result.error_in_exec)
+    def judge(self, suite: Suite) -> SelfCheck:
+        self.cells.collect()
+        history, self._printed = self.cells.history(), Printed()
+        found = try_answers(suite, suite.checks, self, history)
+        unseen = [name for name in suite.kinds if not self.cells.has_seen(name)]
+        for check in suite.checks:
+            if check.answers and check.answers[0] in set(unseen) & set(self._outline.written):
+                found[check.name] = Finding.saying(
+                    "needs-review", "Not checked here: your instructor marks what you write."
+                )
+        result = score(suite, found, history)
+        waiting = self._cell_to_run(suite, found, history)
+        notes = [waiting] if waiting else list(self._notes(suite, result, history))
+        if not waiting and set(unseen) - set(self._outline.written):
+            notes.append(answer_cell_not_run())
+        cells = {name: history.definition(name) for name in suite.kinds}
+        result = replace(result, flags=(*result.flags, *notes))
+        return SelfCheck(result, self._printed.text(), cells, is_ready=not waiting)
 
-    def judge(self, suite: Suite) -> ProblemResult:
-        current = self._shell.history_manager.input_hist_raw
-        self._notice(Cell(len(current) - 1, "code", current[-1]), None)
-        return score(suite, try_answers(suite, suite.checks, self, self._history), self._history)
+    def judge_in_its_place(self, suite: Suite) -> ProblemResult:
+        """For the summary. What later problems did to a name does not undo its self-check."""
+        now, earlier = self.judge(suite), self.last_checks.get(suite.id)
+        if earlier is None or (earlier.result.score or 0) <= (now.result.score or 0):
+            return now.result
+        standing = {ran.cell.number: ran for ran in self.cells.standing}
+        shared = self._outline.shared_names()
+        for name, number in earlier.cells.items():
+            if number and (number not in standing or not now.cells[name]):
+                return now.result  # Its cell has been edited, or has failed.
+            is_an_edit = now.cells[name] != number and number and not standing[number].cell.id
+            if is_an_edit and name not in shared:
+                return now.result
+        stale = self.cells.stale_names() & self.cells.history().names_behind(suite.kinds)
+        same_functions = now.cells == earlier.cells and "function" in suite.kinds.values()
+        return now.result if stale or same_functions else earlier.result
 
-    def _notice(self, cell: Cell, error: BaseException | None) -> None:
-        answers = self._answers
-        answers.defined, answers.ignored = [], {}
-        answers.notice(replaces=True)  # Here the student sees each value, and means the last.
-        raised = error and describe(error, self._cell_of)
-        run = CellRun(raised or None, None, tuple(answers.defined), answers.ignored)
-        self._history.add(cell, run)
+    def _cell_to_run(self, suite: Suite, found: Findings, history: CellHistory) -> Note | None:
+        """After a restart, a name that we provide is missing through no fault of the answer."""
+        errors = [finding.raised for finding in found.values()]
+        for name in suite.kinds.keys() - history.defined_in.keys():
+            errors += self.cells.failures_to_define(name)
+        missing = {error.missing for error in errors if error and error.kind == "NameError"}
+        for name in sorted(missing - self._namespace.keys()):
+            if name in self._outline.provided:
+                return not_run_yet(name, self._outline.provided[name])
+        return None
+
+    def _notes(self, suite: Suite, result: ProblemResult, history: CellHistory) -> Iterator[Note]:
+        """A kernel has only the latest value of a name that a later problem goes on with."""
+        order = list(self.suites)
+        if result.status not in ("failed", "partial", "error"):
+            return
+        for later in order[order.index(suite.id) + 1 :]:
+            cells = self.last_checks[later].cells if later in self.last_checks else {}
+            for name in suite.kinds:
+                if cells.get(name) == history.definition(name):
+                    yield changed_by_another_cell(name, later)
+                    return
 
     @contextlib.contextmanager
     def isolated(self, answers: list[str], seed: int) -> Iterator[None]:
-        """Sixty cases' worth of printing and warnings would bury the feedback."""
+        """Afterwards each name holds what it held before, and the random numbers go on."""
+        namespace, before = self._namespace, dict(self._namespace)
         states = random.getstate(), np.random.get_state()
-        with (
-            self._answers.as_they_stood(answers),
-            contextlib.redirect_stdout(io.StringIO()),
-            warnings.catch_warnings(action="ignore"),
-        ):
-            yield
-        self._calls.lent.clear()
-        random.setstate(states[0])
-        np.random.set_state(states[1])
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
+        for name in self.cells.stale_names():
+            namespace.pop(name, None)
+        try:
+            with (
+                self._answers.as_they_stood(answers),
+                contextlib.redirect_stdout(self._printed),
+                warnings.catch_warnings(action="ignore"),
+            ):
+                yield
+        finally:
+            for name in namespace.keys() - before.keys():
+                del namespace[name]
+            namespace.update(before)
+            self._calls.lent.clear()
+            random.setstate(states[0])
+            np.random.set_state(states[1])
 
     @contextlib.contextmanager
     def as_values(self) -> Iterator[None]:
         """For a picture: each formula or number that was typed as text stands as its value."""
-        namespace = self._shell.user_ns
+        namespace = self._namespace
         checks = [check for suite in self.suites.values() for check in suite.checks]
-        kinds = {name: kind for suite in self.suites.values() for name, kind in suite.kinds.items()}
-        typed = {name: text for name in kinds if isinstance(text := namespace.get(name), str)}
+        typed = {name: text for name in self._kinds if isinstance(text := namespace.get(name), str)}
         try:
             for check in checks:
-                name = check.answers[0]
-                if name in typed and isinstance(namespace[name], str):
-                    namespace[name] = check.read_text(typed[name], kinds[name])
+                for name in check.answers[:1]:
+                    if name in typed and isinstance(namespace[name], str):
+                        namespace[name] = check.read_text(typed[name], self._kinds[name])
             yield
         finally:
             namespace.update(typed)
 
     def step(self, use: Callable[[JudgePeer], Found], limits: Limits) -> Found:
-        return use(self._judge)
+        self._time_limit = TimeLimit(limits, self._namespace)
+        try:
+            with self._time_limit.running():
+                return use(self._judge)
+        finally:
+            self.was_interrupted |= self._time_limit.was_interrupted
 
     def _deliver(self, request: Message) -> Message:
-        if isinstance(request, ListNames):
-            return self._calls.list_names(request)
-        assert isinstance(request, Operate)
-        return self._calls.serve(request)
+        return self._calls.reply(request, self._time_limit.reached)
 
     def _call_back(self, request: Message) -> Message:
         assert isinstance(request, Operate)
         return self._judge.serve(request)
-
-    def _cell_of(self, filename: str) -> int | None:
-        number: int | None = self._shell.compile._filename_map.get(filename)
-        return number

@@ -6,17 +6,12 @@ import functools
 import json
 import lzma
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import msgspec
-
-from grader.errors import GraderError
-from grader.judge import practice
-from grader.judge.suite import Suite
 from grader.notebook import markers
-from grader.notebook.outline import Outline
 from grader.notebook.source import parse_cell
+from grader.selfcheck.payload import Payload
 
 _ENGINE = Path(__file__).resolve().parents[1]
 _PACKAGES = ("feedback", "formulas", "judge", "notebook", "notes", "runtime", "selfcheck", "values")
@@ -31,38 +26,17 @@ _KNOWN_LIBRARIES = {
 } | {"sklearn": "scikit-learn", "statsmodels": "statsmodels", "tqdm": "tqdm", "PIL": "pillow"}
 
 
-def setup_code(
-    suites: Sequence[Suite],
-    files: dict[str, bytes],
-    outline: Outline,
-    code: Iterable[str],
-    *,
-    with_engine: bool = True,
-) -> str:
+def setup_code(payload: Payload, code: Iterable[str], *, with_engine: bool = True) -> str:
     """`code` is that of the other cells. With no engine, it needs grader to be installed."""
-    outlined = base64.b64encode(zlib.compress(msgspec.json.encode(outline))).decode()
-    cases = f"{practice.encode(suites, files)}.{outlined}"
+    cases = payload.encode()
     if not with_engine:
         return markers.setup_code(cases, None)
     imported = {name for source in code for name in _imported(source)}
-    kinds = {kind for suite in suites for kind in suite.kinds.values()}
+    kinds = {kind for suite in payload.suites for kind in suite.kinds.values()}
     # A number may be typed as text, and any answer may come as a SymPy expression.
     reads_formulas = "sympy" in imported or not kinds.isdisjoint({"formula", "number"})
     libraries = tuple(sorted(imported & _KNOWN_LIBRARIES.keys()))
     return markers.setup_code(cases, _packed_engine(reads_formulas, libraries))
-
-
-def unpack(payload: str) -> tuple[list[Suite], dict[str, bytes], Outline]:
-    """The suites, the data files and the outline. It runs the checks' source."""
-    cases, _, outlined = payload.strip().partition(".")
-    suites, files = practice.decode(cases)
-    if not outlined:  # As in format 1.
-        return suites, files, Outline({suite.id: tuple(suite.kinds) for suite in suites})
-    try:
-        outline = msgspec.json.decode(zlib.decompress(base64.b64decode(outlined)), type=Outline)
-    except (ValueError, zlib.error):
-        raise GraderError("The set-up cell is damaged. Copy it from a fresh notebook.") from None
-    return suites, files, outline
 
 
 def _imported(source: str) -> Iterator[str]:

@@ -16,6 +16,7 @@ from grader.values import behaviour
 from grader.values.compare import Comparer
 from grader.values.entry import Numbers
 from grader.values.parts import walk
+from grader.values.stretching import stretched
 from grader.values.tolerance import Tolerance, folded
 
 LARGEST_SEAL = 2**20  # In bytes, after compression.
@@ -62,7 +63,7 @@ class Seal(Struct, frozen=True):
             steps = np.round(steps - np.frombuffer(self.offsets, np.uint8) / _OFFSETS) + 0.0
         words = sorted(contents.words) if self.ignores_order else contents.words
         secret = behaviour.digest([steps.astype("<f8").tobytes(), *words]).encode()
-        key = hashlib.pbkdf2_hmac("sha256", secret, self.salt.encode(), _ROUNDS)
+        key = stretched(secret, self.salt.encode(), _ROUNDS)
         stream = hashlib.shake_256(key).digest(len(data))
         return bytes((np.frombuffer(data, np.uint8) ^ np.frombuffer(stream, np.uint8)).data)
 

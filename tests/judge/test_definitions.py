@@ -4,7 +4,8 @@ import json
 from contextlib import closing
 
 import pytest
-from support import notebook, write_files
+from small_course import DOUBLE, EXAMPLE, GAP, PROBLEMS, TRIPLE, write_small_course
+from support import notebook
 
 from grader.courses.isolation import authoring_launcher
 from grader.courses.native.assignment import NativeAssignment
@@ -13,36 +14,6 @@ from grader.courses.native.lesson import lesson
 from grader.notebook.write import notebook_bytes
 from grader.results import Job
 
-EXAMPLE = "```python\nt = 17\n```"
-GAP = "def double(x):\n    y = ...\n    return y"
-# The prompt, the given cell, the stub, the solution and the checks.
-PROBLEMS = {
-    "w.1": (f"Such as:\n{EXAMPLE}", "", "t = ...", "t = 17", 'problem.number("t")'),
-    "w.2": (
-        "Double it.",
-        "",
-        GAP,
-        "def double(x):\n    return 2 * x",
-        '@problem.cases("double")\ndef whole(rng, size):\n    "Doubles."\n'
-        "    return [int(rng.integers(1, 10**6))]",
-    ),
-    "w.3": ("List them.", "", "rows = ...", "rows = [3, 1, 2]", 'problem.value("rows")'),
-    "w.4": (
-        "Sort them.",
-        "rows_seen = 3",
-        "rows = ...",
-        "rows = [1, 2, 3]",
-        'problem.value("rows")',
-    ),
-    "w.5": (
-        "Slope, and why.",
-        "",
-        "slope = ...",
-        'slope = "3"\nwhy = "Because."',
-        'problem.formula("slope", {"x": "real"})\nproblem.written("why", {"Says why": 1})',
-    ),
-}
-DOUBLE, TRIPLE = "def double(x):\n    return 2 * x", "def double(x):\n    return 3 * x"
 HELPED = "def double(x):\n    return times(x)"
 CHECK = object()
 RIGHT = {
@@ -57,17 +28,7 @@ RIGHT = {
 @pytest.fixture(scope="module")
 def judge(tmp_path_factory):
     root = tmp_path_factory.mktemp("course")
-    files = {"course.toml": 'seed = "a seed for the tests"', "prelude.py": "import math"}
-    for id_, (prompt, given, stub, solution, checks) in PROBLEMS.items():
-        points = 2 if "written" in checks else 1
-        files |= {
-            f"{id_}/prompt.md": prompt,
-            f"{id_}/given.py": given,
-            f"{id_}/stub.py": stub,
-            f"{id_}/solution.py": solution,
-            f"{id_}/checks.py": f'problem = Problem("A problem", points={points})\n{checks}',
-        }
-    write_files(root / "problems", files)
+    write_small_course(root)
     assignment = NativeAssignment(NativeCourse(root), "w")
     with closing(authoring_launcher(root)) as launcher:
 

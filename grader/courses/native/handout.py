@@ -16,6 +16,7 @@ from grader.notebook import markers
 from grader.notebook.write import NewCell, notebook_bytes
 from grader.runtime.session.process import Launcher
 from grader.selfcheck.packing import setup_code
+from grader.selfcheck.payload import Payload
 
 _ROOM_FOR_OUTPUTS = 0.2  # Of the largest file that can be handed in.
 
@@ -48,8 +49,11 @@ class HandoutMaker:
         for suite in suites:
             if suite.fault:
                 raise BrokenProblem(suite.fault)
-        carried = {} if assignment.data_archive_name else assignment.data
-        code = setup_code(suites, carried, assignment.outline, self._code, with_engine=with_engine)
+        if archive := assignment.data_archive_name:
+            payload = Payload(suites, assignment.outline, {}, archive, tuple(assignment.data))
+        else:
+            payload = Payload(suites, assignment.outline, assignment.data)
+        code = setup_code(payload, self._code, with_engine=with_engine)
         setup = f"{release_line(assignment.release(variant))}\n{code}"
         return lesson(course, assignment.name, variant, answers, setup, self._figure)
 

@@ -54,6 +54,12 @@ class Answers:
                 self._displaced_at.pop(name, None)
                 self.defined.append(name)
 
+    def pass_over(self, name: str) -> None:
+        """Takes the name's present value for a blank, whatever it is."""
+        self._seen[name] = self._namespace.get(name, _ABSENT)
+        self._displaced_at.setdefault(name, self._clock + 1)
+        self.ignored[name] = BLANK
+
     def expect(self, name: str) -> None:
         """Takes the name's next value as new, even if it is the very object that it holds now."""
         self._seen[name] = _ABSENT
