@@ -37,9 +37,16 @@ class Readings:
 
     def take(self, position: int, subject: Subject, history: CellHistory) -> None:
         """Tries the answers here, unless that could not change the result."""
-        if not self._taken or self._may_differ(position, history):
-            found = try_answers(self.suite, self.suite.checks, subject, history)
-            self._taken.append(Reading(position, found, history.snapshot()))
+        if self._taken and not self._may_differ(position, history):
+            return
+        checks, judged = self.suite.checks, dict(history.judged)
+        reading = Reading(
+            position, try_answers(self.suite, checks, subject, history), history.snapshot()
+        )
+        is_elsewhere = self._taken and self.suite.id not in self._layout.owners[position]
+        if is_elsewhere and _points(checks, reading) <= _points(checks, self._taken[-1]):
+            history.judged.update(judged)  # Later problems build on the answer in its own place.
+        self._taken.append(reading)
 
     def result(self) -> ProblemResult:
         counting = self._counting()

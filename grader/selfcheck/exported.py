@@ -8,6 +8,7 @@ from IPython.core.getipython import get_ipython
 from grader.feedback.model import Reader, problem_feedback
 from grader.feedback.text import problem_text
 from grader.judge import practice
+from grader.notebook.outline import Outline
 from grader.selfcheck.kernel import Kernel
 
 
@@ -27,8 +28,9 @@ def nbgrader_score(checks: str) -> object:
     Exported courses hold this call, so it keeps its name and opens every earlier format.
     """
     (suite,), _ = practice.decode(checks)
+    outline = Outline({suite.id: tuple(suite.kinds)})
     with contextlib.redirect_stderr(io.StringIO()):  # nbgrader would give 0 for it.
-        result = Kernel(get_ipython(), [suite]).judge(suite)
+        result = Kernel(get_ipython(), [suite], outline).judge(suite).result
     print(problem_text(problem_feedback(suite.id, result, Reader.SELF_CHECK)))
     if result.score is None:
         raise RuntimeError(result.fault)

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from grader.judge.checks.base import Finding
 from grader.judge.examine import answer_kinds
-from grader.judge.history import CellHistory
+from grader.judge.history import CellHistory, Judged
+from grader.judge.problem import EarlierAnswer
 from grader.judge.score import score
 from grader.judge.suite import Findings, Suite
 from grader.judge.trying import try_answers
@@ -37,6 +38,7 @@ class SelfCheck:
     result: ProblemResult
     printed: str
     cells: dict[str, int]  # Where each answer was defined.
+    judged: dict[EarlierAnswer, Judged]  # For the problems that build on this one.
     is_ready: bool = True  # False while a cell that we handed out has still to be run.
 
 
@@ -60,7 +62,9 @@ class Kernel:
 
     def judge(self, suite: Suite) -> SelfCheck:
         self.cells.collect()
-        history, self._printed = self.cells.history(), Printed()
+        history = self.cells.history()
+        self._judge_earlier(suite, history)
+        self._printed = Printed()
         found = try_answers(suite, suite.checks, self, history)
         unseen = [name for name in suite.kinds if not self.cells.has_seen(name)]
         for check in suite.checks:
@@ -75,7 +79,7 @@ class Kernel:
             notes.append(answer_cell_not_run())
         cells = {name: history.definition(name) for name in suite.kinds}
         result = replace(result, flags=(*result.flags, *notes))
-        return SelfCheck(result, self._printed.text(), cells, is_ready=not waiting)
+        return SelfCheck(result, self._printed.text(), cells, history.judged, is_ready=not waiting)
 
     def judge_in_its_place(self, suite: Suite) -> ProblemResult:
         """For the summary. What later problems did to a name does not undo its self-check."""
@@ -93,6 +97,18 @@ class Kernel:
         stale = self.cells.stale_names() & self.cells.history().names_behind(suite.kinds)
         same_functions = now.cells == earlier.cells and "function" in suite.kinds.values()
         return now.result if stale or same_functions else earlier.result
+
+    def _judge_earlier(self, suite: Suite, history: CellHistory) -> None:
+        """A failure below a wrong earlier answer may be no fault of this one."""
+        needed = {problem for problem, _ in suite.needs}
+        for earlier in (each for each in self.suites.values() if each.id in needed):
+            # The kernel no longer holds an answer that this problem has gone on to change.
+            if earlier.kinds.keys() & suite.kinds.keys():
+                if last := self.last_checks.get(earlier.id):
+                    history.judged |= last.judged
+            elif not any(problem == earlier.id for problem, _ in history.judged):
+                self._judge_earlier(earlier, history)
+                try_answers(earlier, earlier.checks, self, history)
 
     def _cell_to_run(self, suite: Suite, found: Findings, history: CellHistory) -> Note | None:
         """After a restart, a name that we provide is missing through no fault of the answer."""
