@@ -29,6 +29,7 @@ class Job(Struct, frozen=True):
     files: dict[str, bytes]  # The student's other files, by path relative to the notebook.
     parts: tuple[str, ...]  # Those that need grading. A result may hold more.
     practice: bool = False  # Judge on the practice cases, whose results a student may see.
+    left_out: tuple[str, ...] = ()  # Files that came with it, and that could not be kept.
 
 
 class CheckResult(Struct, frozen=True, omit_defaults=True):

@@ -237,7 +237,8 @@ class Gradebook:
     def job(self, submission: Submission, parts: Iterable[str], practice: bool = False) -> Job:
         files = {name: self.blob(digest) for name, digest in submission.files.items()}
         content = self.blob(submission.content)
-        return Job(submission.student, submission.filename, content, files, tuple(parts), practice)
+        job = Job(submission.student, submission.filename, content, files, tuple(parts), practice)
+        return replace(job, left_out=tuple(submission.left_out))
 
     def record(
         self, submission: int, result: Result, origin: Provenance, practice: bool = False

@@ -11,6 +11,7 @@ from grader.lms.entries import Entry, File, Folder, is_archive, is_notebook, is_
 from grader.notes.wording import listing
 
 _MAX_OTHER_FILES = 1000
+_NAME_PART = re.compile(r"[\w.-]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,8 @@ def walk(
 class Chooser:
     markers: Collection[str]
     max_bytes: int
+    course_code: str = ""  # The files that it names are kept first, like those the notebook names.
+    course_files: Collection[str] = ()  # The course supplies these, so a copy is kept last.
 
     def candidates(self, files: Sequence[Placed]) -> list[Placed]:
         """The different files that could be the submission: notebooks, or else scripts."""
@@ -75,6 +78,7 @@ class Chooser:
             "/".join([*placed.folder, placed.file.name])
             for placed in files
             if placed is not chosen
+            and _path_from(chosen, placed) not in self.course_files
             and not is_archive(placed.file)
             and placed.nesting <= chosen.nesting
             and (_path_from(chosen, placed) or placed.file.name) not in accounted_for
@@ -103,7 +107,17 @@ class Chooser:
             for placed in files
             if (name := _path_from(chosen, placed)) and not name.lower().endswith(".ipynb")
         ]
-        beside.sort(key=lambda item: (not is_script(item[1]), item[1].size, item[0]))
+        named: set[str] = set()
+        if len(beside) > _MAX_OTHER_FILES or sum(f.size for _, f in beside) > self.max_bytes:
+            code = chosen.file.read(self.max_bytes).decode(errors="replace") + self.course_code
+            named.update(_NAME_PART.findall(code))
+
+        def rank(item: tuple[str, File]) -> tuple[bool, bool, bool, int, str]:
+            name, file = item
+            is_named = named.issuperset(_NAME_PART.findall(file.name))
+            return name in self.course_files, not is_named, not is_script(file), file.size, name
+
+        beside.sort(key=rank)
         kept: dict[str, bytes] = {}
         left_out, room = [], self.max_bytes
         for name, file in beside:
@@ -112,7 +126,7 @@ class Chooser:
             elif name not in kept:
                 kept[name] = file.read(room)
                 room -= file.size
-        return kept, left_out
+        return kept, [name for name in left_out if name not in self.course_files]
 
 
 def _path_from(notebook: Placed, other: Placed) -> str | None:

@@ -20,7 +20,7 @@ def needs_network(cell: int) -> str:
 
 @kind("staff", fault="course")
 def file_withheld(name: str) -> str:
-    return f"the code needs {name}, which is past the limit on files (`disk_mb`)"
+    return f"the code needs {name}, which was left out: too large, too many or in another folder"
 
 
 @kind("staff")

@@ -169,6 +169,8 @@ c.IgnorePattern.pattern = "progress"
             "overwrite",
         ),
         ({"source/ps1/hw.ipynb": "{"}, 1, "hw.ipynb is damaged"),
+        ({"nbgrader_config.py": "c.Autograde.pre_convert_hook = print"}, 1, "hook runs print"),
+        ({"nbgrader_config.py": "c.Autograde.autograde_preprocessors.append('a.B')"}, 1, "a.B"),
         ({"source/ps1/hw.ipynb": dump([cell("print(1)")])}, 1, "source/ps1 has no tests"),
         ({"source/ps1/lab.ipynb": dump([cell("# BEGIN QUESTION", "raw")])}, 1, "written for Otter"),
         ({"source/ps1/hw.ipynb": dump(SIMPLE, "ir", "R")}, 1, "Only Python"),

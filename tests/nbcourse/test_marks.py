@@ -1,6 +1,7 @@
 """Marks, comments and dates pass between our gradebook and formgrader's, and none is lost."""
 
 import shutil
+import zipfile
 from contextlib import contextmanager
 
 import pytest
@@ -139,3 +140,29 @@ def test_a_damaged_gradebook_is_left_alone(root):
     write_files(root, {"gradebook.db": "not a database" * 100})
     assert "gradebook.db cannot be used" in run(root, "grade", "ps1", "-j1", status=1)
     assert (root / "gradebook.db").read_text() == "not a database" * 100
+
+
+def test_a_timestamp_is_read_in_the_exchanges_time_zone(root):
+    config = "c.LateSubmissionPlugin.penalty_method = 'zero'\nc.Exchange.timezone = 'US/Pacific'"
+    write_files(root, {"nbgrader_config.py": config})
+    with formgrader(root) as book:
+        book.update_or_create_assignment("ps1", duedate="2027-03-01 00:00:00 UTC")
+    hand_in(root, "late", SOURCE, files={"timestamp.txt": "2027-02-28 16:00:01.000000 PST"})
+    hand_in(root, "prompt", SOURCE, files={"timestamp.txt": "2027-02-28 15:59:59.000000 PST"})
+    results = grade(root)
+    assert (results["late"]["score"], results["prompt"]["score"]) == (0, 1)
+
+
+def test_work_from_canvas_reaches_nbgrader_under_the_students_names(root):
+    with formgrader(root) as book:
+        book.add_student("rroe", first_name="Rick", last_name="Roe", lms_user_id="102")
+    roster = 'Student,ID,SIS User ID\n"Doe, Jane",101,s1\n"Roe, Rick",102,s2\n'
+    write_files(root, {"roster.csv": roster})
+    with zipfile.ZipFile(root / "canvas.zip", "w") as download:
+        for name in ("doejane_101_901_hw.ipynb", "roerick_102_902_hw.ipynb"):
+            download.writestr(name, dump(SOURCE))
+    grade(root, "canvas.zip", "--roster", "roster.csv")
+    with formgrader(root) as book:
+        found = {(s.first_name, s.last_name): s.score for s in book.students if s.id != "ann"}
+    assert found == {("Jane", "Doe"): 1, ("Rick", "Roe"): 1}
+    assert (root / "autograded/rroe/ps1/hw.ipynb").is_file()

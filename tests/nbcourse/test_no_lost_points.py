@@ -56,6 +56,12 @@ def results(tmp_path_factory):
     offline = "from urllib.error import URLError\nraise URLError('no route')\ndouble = abs"
     hand_in(root, "offline", filled(SOURCE, double=offline), files=given)
     hand_in(root, "forgot", filled(SOURCE, double="double = open('mine.txt')"), files=given)
+    strays = {f"junk/{number}.txt": "" for number in range(1001)}
+    reading = "double = eval(open('mine.txt').read())"
+    own = given | strays | {"mine.txt": "lambda x: x + x"}
+    hand_in(root, "strays", filled(SOURCE, double=reading), files=own)
+    counting = "double = lambda x: x * (len(os.listdir('junk')) - 999)"
+    hand_in(root, "too_many", filled(SOURCE, double=counting), files=given | strays)
     return grade(root)
 
 
@@ -71,6 +77,15 @@ def test_a_notebook_that_the_course_ships_is_not_the_students_work(results, stud
 def test_an_answer_that_needs_the_network_is_held(results):
     assert results["offline"]["problems"]["double_test"]["status"] == "needs-review"
     assert "cell 2 needs the network" in results["offline"]["flags"][0]
+
+
+def test_stray_files_do_not_crowd_out_the_students_data(results):
+    assert scores(results["strays"]) == FULL
+
+
+def test_an_answer_that_needs_a_file_which_was_left_out_is_held(results):
+    assert results["too_many"]["problems"]["double_test"]["status"] == "needs-review"
+    assert any("the code needs junk/" in flag for flag in results["too_many"]["flags"])
 
 
 def test_a_file_that_is_not_there_is_named(results):

@@ -20,6 +20,7 @@ _ABSENT = ("ModuleNotFoundError", "ImportError")
 _OFFLINE = ("URLError", "ConnectionError", "ConnectError", "gaierror", "MaxRetryError")
 _OUT_OF_REACH = ("FileNotFoundError", "PermissionError", *_OFFLINE)
 _SYNTAX = ("SyntaxError", "IndentationError", "TabError")
+_PATH_PART = re.compile(r"""(?<=['"/])[^'"/\n]+(?=['"/])""")
 _FILE = re.compile(r"""['"]([^'"]+)['"]$|^(\S+) not found""")
 
 
@@ -60,16 +61,17 @@ def reason_to_hold(
 ) -> Note | None:
     """Something that these cells needed, that the reference did not, and that was not given.
 
-    `withheld` are files of the student's that could not be supplied.
+    `withheld` are files of the student's that could not be supplied. Code needs one if it
+    names the file or its folder.
     """
-    for number, _, run in ran:
-        if run.error is None:
-            continue
+    for number, source, run in ran:
         if _is_offline(run) and not any(map(_is_offline, reference)):
             return notes.needs_network(number)
-        for name in withheld:
-            if name.rpartition("/")[2] in run.error.message:
-                return notes.file_withheld(name)
+        if withheld:
+            words = set(_PATH_PART.findall(f"{source} {run.error.message if run.error else ''}"))
+            for name in withheld:
+                if not name.endswith(".ipynb") and not words.isdisjoint(name.split("/")):
+                    return notes.file_withheld(name)
     return None
 
 

@@ -22,7 +22,8 @@ from grader.courses.nbgrader.autograded import (
 )
 from grader.courses.nbgrader.config import CONFIG
 from grader.courses.nbgrader.course import PACKED, NbgraderCourse
-from grader.courses.nbgrader.intake import EveryNotebook, collect_submissions, find_answers
+from grader.courses.nbgrader.formgrader import Row, formgrader
+from grader.courses.nbgrader.intake import chooser_for, collect_submissions, find_answers
 from grader.courses.nbgrader.master import Master, MasterNotebook
 from grader.courses.nbgrader.problems import absent_results, is_blank, problem_results
 from grader.courses.nbgrader.rebuild import Rebuilt
@@ -37,6 +38,7 @@ from grader.limits import MB
 from grader.lms.choice import Chooser
 from grader.lms.collect import Received
 from grader.lms.labels import Hints
+from grader.lms.people import LMSS
 from grader.notebook.read import Unreadable
 from grader.notes import Note
 from grader.notes import nbgrader as notes
@@ -68,8 +70,7 @@ class NbgraderAssignment(Assignment):
 
     @property
     def chooser(self) -> Chooser:
-        names = [notebook.filename for notebook in self.master.notebooks]
-        return EveryNotebook(names, self.limits.file_mb * MB)
+        return chooser_for(self.master)
 
     @cached_property
     def inbox(self) -> Path:  # type: ignore[override]
@@ -88,6 +89,7 @@ class NbgraderAssignment(Assignment):
     def describe(self, book: Gradebook, tell: Callable[[str], None] = lambda _: None) -> None:
         if not self.course.is_packed:
             AutogradedFolder(self.course.config, self.name)  # It refuses an unsafe layout early.
+            self.course.config.refuse_custom_steps()
             for note in self.course.config.notes:
                 tell(note)
             store = SyncStore(book, self.name)
@@ -101,8 +103,9 @@ class NbgraderAssignment(Assignment):
     def is_written_back(self, book: Gradebook, submission: Submission) -> bool:
         if self.course.is_packed:
             return True
-        written = SyncStore(book, self.name).student_state(submission.student).written
-        return written == self._version(submission) and self._autograded.of(submission).is_dir()
+        state = SyncStore(book, self.name).student_state(submission.student)
+        folder = self._autograded.of(state.their_id or submission.student)
+        return state.written == self._version(submission) and folder.is_dir()
 
     def write_back(self, book: Gradebook, submission: Submission, result: Result) -> None:
         """As in nbgrader, a submission with no score has no folder."""
@@ -110,11 +113,13 @@ class NbgraderAssignment(Assignment):
         if unscored or self.course.is_packed:
             return
         own = {name: book.blob(digest) for name, digest in submission.files.items()}
-        self._autograded.write(
-            submission, overlaid(self.working_files(own), result.files), self.rules.zone
-        )
         store = SyncStore(book, self.name)
         state = store.student_state(submission.student)
+        if not state.written:
+            state.their_id = self._their_id(book, submission)
+        contents = overlaid(self.working_files(own), result.files)
+        time = submission.time_in(self.rules.zone)
+        self._autograded.write(state.their_id or submission.student, time, contents)
         state.written = self._version(submission)
         state.blank = [
             f"{notebook.name}/{id_}"
@@ -122,6 +127,26 @@ class NbgraderAssignment(Assignment):
             for id_ in blank_answers(notebook, result.files.get(notebook.filename))
         ]
         store.keep(state, submission.student)
+
+    def _their_id(self, book: Gradebook, submission: Submission) -> str:
+        """nbgrader may know a student from an LMS's download already, under another id."""
+        if submission.source not in LMSS:
+            return ""
+        row = book.row(self.name, submission.student)
+        person = book.person(row.person) if row and row.person else None
+        ids = {submission.student, *(person.ids if person else ())}
+        known = [
+            each["id"]
+            for each in self._their_students
+            if each["lms_user_id"] in ids or (person and ids & {each["id"], each["email"]})
+        ]
+        is_free = len(known) == 1 and book.counted(self.name, known[0]) is None
+        return str(known[0]) if is_free else ""
+
+    @cached_property
+    def _their_students(self) -> list[Row]:
+        with formgrader(self.course.config, self.name) as theirs:
+            return theirs.students()
 
     @cached_property
     def _autograded(self) -> AutogradedFolder:
@@ -148,7 +173,7 @@ class NbgraderAssignment(Assignment):
             files |= {f"{name}.ipynb": each.content for name, each in submitted.items()}
         problems: dict[str, ProblemResult] = {}
         saved: dict[str, bytes] = {}  # For autograded/.
-        withheld: list[str] = []
+        withheld = list(job.left_out)
         for notebook in runner.master.notebooks:
             if notebook.name not in submitted:
                 problems |= absent_results(notebook)

@@ -15,7 +15,6 @@ from grader.courses.nbgrader.config import CourseConfig
 from grader.courses.nbgrader.master import MasterNotebook
 from grader.courses.nbgrader.rebuild import Step
 from grader.errors import GraderError
-from grader.gradebook.book import Submission
 from grader.lms.layout import TIMESTAMP
 from grader.notebook.blank import squeezed
 from grader.runtime.session.session import CellRun
@@ -42,15 +41,14 @@ class AutogradedFolder:
                 "which would overwrite them. Give `autograded_directory` a folder of its own."
             )
 
-    def of(self, submission: Submission) -> Path:
-        student = submission.student
+    def of(self, student: str) -> Path:
         if student in ("", ".", "..") or Path(student).name != student:
-            raise GraderError(f"{student!r} cannot name a folder. Rename {submission.origin}.")
+            raise GraderError(f"{student!r} cannot name a folder. Rename that submission.")
         return self._config.folder("autograded", self._assignment, student)
 
-    def write(self, submission: Submission, contents: dict[str, bytes], zone: dt.tzinfo) -> None:
-        folder = self.of(submission)
-        if time := submission.time_in(zone):
+    def write(self, student: str, time: dt.datetime | None, contents: dict[str, bytes]) -> None:
+        folder = self.of(student)
+        if time:
             stamp = f"{time.astimezone(dt.UTC):%Y-%m-%d %H:%M:%S.%f} UTC"
             contents = overlaid(contents, {TIMESTAMP: stamp.encode()})
         if folder.is_dir():

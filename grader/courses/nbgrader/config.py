@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import datetime as dt
 import functools
 import gc
 import glob
@@ -23,7 +24,14 @@ _SQLITE = "sqlite:///"
 # A statement that fails may be left out, unless it sets something that a grade depends on.
 _DECISIVE = re.compile(
     r"\bc\.(Clear|Execute|NotebookClient|Autograde|Include|Instantiate|Ignore|AssignLate|Late"
+    r"|Exchange\.timezone"
     r"|CourseDirectory\.(?!course_id|root|db_students|db_assignments))"
+)
+_CUSTOM_STEPS = (
+    ("Autograde", "sanitize_preprocessors"),
+    ("Autograde", "autograde_preprocessors"),
+    ("Autograde", "pre_convert_hook"),
+    ("GenerateAssignment", "preprocessors"),
 )
 _QUIET = logging.Logger("nbgrader", logging.CRITICAL + 1)
 _READING = threading.Lock()  # It changes the working folder and the import path.
@@ -80,6 +88,31 @@ class CourseConfig:
                 return configurable(config=self.settings, log=_QUIET)
         except (TraitError, ImportError) as error:
             raise GraderError(f"{CONFIG}: {error}") from None
+
+    @property
+    def exchange_zone(self) -> dt.tzinfo | None:
+        """The one that timestamp.txt was written in, if that is not UTC."""
+        from dateutil import tz
+
+        name = self.settings.Exchange.get("timezone", "UTC")
+        if name != "UTC" and tz.gettz(name) is None:
+            raise GraderError(f"{CONFIG}: Exchange.timezone is {name!r}, which is no time zone.")
+        return None if name == "UTC" else tz.gettz(name)
+
+    def refuse_custom_steps(self) -> None:
+        """A grade made without them could differ from nbgrader's."""
+        for section, key in _CUSTOM_STEPS:
+            stated = self.settings[section].get(key)
+            if hasattr(stated, "get_value"):  # It was changed in place, as by `append`.
+                stated = stated.get_value([])
+            for step in stated if isinstance(stated, list) else filter(None, [stated]):
+                name = step if isinstance(step, str) else f"{step.__module__}.{step.__name__}"
+                if not name.startswith(("nbgrader.", "nbconvert.")):
+                    raise GraderError(
+                        f"{CONFIG}: {section}.{key} runs {name.removeprefix('builtins.')}, which "
+                        "may change grades, and grader cannot run it. If it changes none, put that "
+                        'setting under `if "grader" not in sys.modules:`.'
+                    )
 
     def late_penalty_plugin(self) -> Any:
         from nbgrader.preprocessors import AssignLatePenalties

@@ -115,6 +115,9 @@ class Formgrader:
     def has(self, student: str) -> bool:
         return (student,) in self._submissions.rows
 
+    def students(self) -> list[Row]:
+        return list(self._students.rows.values())
+
     def student(self, student: str) -> Row:
         return self._students.ensure(student)
 
@@ -169,7 +172,7 @@ def formgrader(config: CourseConfig, assignment: str) -> Iterator[Formgrader]:
             book.save()
     except (sqlalchemy.exc.SQLAlchemyError, ImportError) as error:
         cause = str(getattr(error, "orig", error))
-        old = "Back it up and run `nbgrader db upgrade`. " * ("no such" in cause)
+        old = "Back it up and run `nbgrader db upgrade`. " if "no such" in cause else ""
         raise GraderError(
             f"{place if on_disk else 'The gradebook at db_url'} cannot be used: {cause}. {old}"
             "It is unchanged, and the results are stored: run this command again afterwards."

@@ -35,7 +35,8 @@ class EveryNotebook(Chooser):
         others, left_out = super().companions(chosen, [p for p in files if p not in notebooks])
         for placed in notebooks[1:_MOST_NOTEBOOKS]:
             name = placed.file.name
-            name += ".ipynb" * (not name.lower().endswith(".ipynb"))
+            if not name.lower().endswith(".ipynb"):
+                name += ".ipynb"
             if name in others or name == chosen.file.name:
                 name = "/".join([*placed.folder, name])
             if placed.file.name in self.markers or placed.file.size <= self.max_bytes:
@@ -50,12 +51,18 @@ class EveryNotebook(Chooser):
         return sorted(real, key=rank)
 
 
+def chooser_for(master: Master) -> Chooser:
+    names = [notebook.filename for notebook in master.notebooks]
+    code = "\n".join(cell.solved for notebook in master.notebooks for cell in notebook.cells)
+    return EveryNotebook(names, master.limits.file_mb * MB, code, master.course_files)
+
+
 def collect_submissions(
     config: CourseConfig, master: Master, paths: Sequence[Path], rules: Rules, hints: Hints
 ) -> Iterator[Received]:
     """From the course's submitted/ or, with paths, from parts of it and anything else."""
     names = [notebook.filename for notebook in master.notebooks]
-    reader = Reader(EveryNotebook(names, master.limits.file_mb * MB), rules.zone)
+    reader = Reader(chooser_for(master), config.exchange_zone or rules.zone)
     folders, given = config.submitted(master.name), master.course_files
     chosen, elsewhere = dict(folders) if not paths else {}, []
     for path in paths:
@@ -64,7 +71,8 @@ def collect_submissions(
         if not related and _is_one_students(whole, names):
             related = {_owner(whole, master): path}
         chosen |= related
-        elsewhere += [path] * (not related)
+        if not related:
+            elsewhere.append(path)
     source = config.folder("source", master.name)
 
     def claimed(layout: Layout) -> Iterator[Claim]:

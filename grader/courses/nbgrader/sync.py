@@ -15,6 +15,7 @@ from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades, Total
 from grader.gradebook.marks import WHOLE, Mark, Place, set_mark
+from grader.lms.people import Person
 from grader.notes import nbgrader as notes
 from grader.settings import Rules
 
@@ -24,6 +25,7 @@ _MARKER = "formgrader"
 
 class StudentState(Struct):
     written: str = ""  # Which submission autograded/ holds, and by which tests.
+    their_id: str = ""  # The student's id in nbgrader, where it is not ours.
     blank: list[str] = []  # The answer cells that were left as given, as NOTEBOOK/GRADE_ID.
     # By part, the marks and comments on which both gradebooks last agreed.
     scores: dict[str, float | None] = {}
@@ -152,15 +154,15 @@ class _Student:
         self._theirs = theirs
         self._grade = grade
         self._state: StudentState = store.student_state(grade.student)
-        if not theirs.has(grade.student):  # Their gradebook is new: it has taken back no mark.
+        self._id = self._state.their_id or grade.student
+        if not theirs.has(self._id):  # Their gradebook is new: it has taken back no mark.
             self._state.scores, self._state.comments = {}, {}
 
     def reconcile(self, notebooks: tuple[MasterNotebook, ...], ours: Grades) -> None:
         grade, state = self._grade, self._state
-        person, submission = (
-            self._theirs.student(grade.student),
-            self._theirs.submission(grade.student),
-        )
+        person, submission = self._theirs.student(self._id), self._theirs.submission(self._id)
+        if grade.person:
+            _fill_in(person, grade.person)
         state.name = " ".join(filter(None, [person["first_name"], person["last_name"]]))
         state.aliases = tuple(filter(None, [person["lms_user_id"], person["email"]]))
         due, extension = self._theirs.due, submission["extension"]
@@ -169,7 +171,7 @@ class _Student:
             submission["timestamp"] = time.astimezone(dt.UTC).replace(tzinfo=None)
         state.disputed, state.extra, state.penalty = [], {}, 0.0
         for notebook in notebooks:
-            copy = self._theirs.notebook(grade.student, notebook.name)
+            copy = self._theirs.notebook(self._id, notebook.name)
             comments = dict(self._comments(notebook, copy))
             for cell in (cell for cell in notebook.cells if cell.part):
                 row = self._theirs.grade(copy, cell)
@@ -243,6 +245,19 @@ class _Student:
         return value, value
 
 
+def _fill_in(row: Row, person: Person) -> None:
+    """Gives nbgrader the roster's name and address for a student of whom it has none."""
+    row["email"] = row["email"] or person.email or None
+    if row["first_name"] or row["last_name"] or not person.name:
+        return
+    if "," in person.name:
+        last, _, first = person.name.partition(",")
+    else:
+        first, _, last = person.name.rpartition(" ")
+    # `nbgrader export` does not quote a comma.
+    row["first_name"], row["last_name"] = first.replace(",", "").strip() or None, last.strip()
+
+
 def _counting(marks: dict[str, Mark], usual: str) -> tuple[str, Mark | None]:
     """nbgrader has one mark a cell. We may have one for its check, and one that overrides it."""
     ranked = sorted(marks, key=lambda check: (marks[check].score is None, check != WHOLE))
@@ -277,7 +292,9 @@ def _penalise(
         ):
             penalty = _ask(plugin, student, score, seconds)
             state.penalty += penalty or 0
-        theirs.notebook(student, notebook.name)["late_submission_penalty"] = penalty
+        theirs.notebook(state.their_id or student, notebook.name)["late_submission_penalty"] = (
+            penalty
+        )
     store.keep(state, student)
 
 

@@ -29,6 +29,7 @@ class AnswerFinder:
         released = [cell for cell in master.cells if _text(cell.released or "")]
         texts = [_text(cell.released or "") for cell in released]
         self._given = {"", *texts}
+        self._prose = {_text(c.released or "") for c in released if c.kind == "markdown"}
         gaps = [place for place, cell in enumerate(released) if cell.role in ("prompt", "solution")]
         # A gap such as `...` is in many questions, so it says nothing of where a cell belongs.
         self._landmarks = [None if place in gaps else text for place, text in enumerate(texts)]
@@ -41,6 +42,17 @@ class AnswerFinder:
 
     def is_work(self, source: str) -> bool:
         return _text(source) not in self._given and not _CLOSING.match(source)
+
+    def fits(self, cells: Sequence[Cell], names: Sequence[str]) -> bool:
+        """Whether it may be this assignment's. With only a zip's tests to go by, any may be."""
+        if not self._spans:
+            return True
+        prose = {_text(cell.source) for cell in cells if cell.kind == "markdown"}
+        if 2 * len(prose & self._prose) > len(self._prose):
+            return True
+        words = {word for cell in cells for word in re.findall(r"[\w.-]+", cell.source)}
+        words.update(word for cell in cells for word in re.findall(r"\w+", cell.source))
+        return not words.isdisjoint(names)
 
     def answers(self, cells: Sequence[Cell]) -> dict[str, Answer]:
         """Where a given cell was lost or edited, an answer reaches to the next that is found."""

@@ -23,8 +23,12 @@ from grader.courses.otter.running import CodeCell, NotebookRun, Runner, solved_c
 from grader.courses.otter.source import checks_after, is_ignored
 from grader.courses.protocol import Assignment, Handout
 from grader.gradebook.book import Gradebook
+from grader.gradebook.intake import Answers
+from grader.limits import MB
+from grader.lms.choice import Chooser
+from grader.lms.collect import Received
 from grader.notebook.blank import answered_names
-from grader.notebook.read import Cell, Unreadable, metadata_at, read_notebook
+from grader.notebook.read import Cell, Unreadable, metadata_at, read_cells, read_notebook
 from grader.notes import Note
 from grader.notes import otter as notes
 from grader.notes.inprocess import tampering
@@ -66,7 +70,7 @@ class OtterAssignment(Assignment):
         seen_by_marker = {cell.number for answer in by_hand for cell in answer.cells}
         with self.runner.notebook(launcher, files, self.limits, questions) as opened:
             ran = opened.run(list(_code_cells(notebook.cells)), seen_by_marker)
-            problems = Problems(self.master, questions, ran, answers, self.finder)
+            problems = Problems(self.master, questions, ran, answers, self.finder, job.left_out)
             problems.try_again_at_the_end(opened, _is_renamed(job.filename, notebook.cells))
         reference = self.reference(launcher, job.practice) if problems.need_reference() else None
         flags = [file_replaced(n) for n, own in job.files.items() if files.get(n, own) != own]
@@ -134,7 +138,14 @@ class OtterAssignment(Assignment):
         basis = self.master, self.limits, self.course.settings.student_files
         digest = hashlib.sha256(msgspec.msgpack.encode(basis)).hexdigest()[:24]
         return [
-            Part(q.name, q.name, q.points, digest, self._prompt(q), points_by_hand=q.manual_points)
+            Part(
+                q.name,
+                q.title or q.name,
+                q.points,
+                digest,
+                self._prompt(q),
+                points_by_hand=q.manual_points,
+            )
             for q in self.master.questions
         ]
 
@@ -156,6 +167,27 @@ class OtterAssignment(Assignment):
         return [
             cell.released for cell in self.master.cells if cell.released and cell.kind == "code"
         ]
+
+    @property
+    def chooser(self) -> Chooser:
+        code = "\n".join(case.source for q in self.master.questions for case in q.cases)
+        supplied = {*self.master.files, *self.master.autograder_files} - {
+            *self.master.student_files
+        }
+        return Chooser(self.markers, self.limits.file_mb * MB, code, supplied)
+
+    def find_answers(self, received: Received) -> Answers:
+        """Any cell that differs from those handed out may be an answer, and so may a module."""
+        try:
+            cells = read_cells(received.filename, received.content, self.limits)
+        except Unreadable:
+            return "unreadable"
+        if not self.finder.fits(cells, self.markers):
+            return "other work"
+        has_modules = not self.master.student_files.keys().isdisjoint(received.files)
+        return (
+            "some" if has_modules or any(self.finder.is_work(c.source) for c in cells) else "blank"
+        )
 
     def handout(self, variant: str, launcher: Launcher) -> Handout:
         return as_handout(self.name, self.course.released_files(self.master))

@@ -16,7 +16,7 @@ from grader.courses.otter.master import Master
 from grader.courses.protocol import Assignment, Course, Depth, Finding
 from grader.errors import GraderError, WrongCall
 from grader.gradebook.book import Gradebook
-from grader.gradebook.grades import Grade, Grades
+from grader.gradebook.grades import Grade, Grades, Total
 from grader.notes import otter as notes
 from grader.settings import Rules
 
@@ -184,6 +184,12 @@ class ScaledGrades(Grades):
             weights = {name: factor * rules.weights.get(name, 1.0) for name in scaling.points}
             rules = replace(rules, weights=rules.weights | weights)
         super().__init__(book, assignment, rules)
+
+    def totals(self) -> list[Total]:
+        totals = super().totals()
+        if self._scaling.score_threshold is None:
+            return totals
+        return [replace(total, score=self.of(total.student).score) for total in totals]
 
     def of(self, student: str) -> Grade:
         grade, threshold = super().of(student), self._scaling.score_threshold

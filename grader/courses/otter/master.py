@@ -36,6 +36,7 @@ class Question(Struct, frozen=True):
     all_or_nothing: bool = False
     manual: bool = False
     manual_points: float = 0.0  # What its cases leave of its points, for a marker to give.
+    title: str = ""  # The heading in its text, if it has one.
     checked_as: str = ""  # The name of its test file, which is what `grader.check` takes.
     shadowed: tuple[str, ...] = ()  # Test functions that a later one of the same name replaced.
 

@@ -37,11 +37,13 @@ class Problems:
         ran: NotebookRun,
         answers: Mapping[str, Answer],
         finder: AnswerFinder,
+        withheld: Sequence[str],
     ) -> None:
         self._questions = questions
         self._ran = ran
         self._answers = answers
         self._finder = finder
+        self._withheld = withheld
         self._checked_in_place = {name for cell in master.cells for name in cell.checks}
         self._checked_in_place |= {cell.question for cell in master.cells if cell.role == "check"}
         self._scores = {
@@ -92,7 +94,7 @@ class Problems:
             told = (Message("Not checked here: its tests are hidden."),)
             checks.append(CheckResult("tests", "Hidden tests.", "needs-review", 0, 0, told))
         result = ProblemResult(
-            name,
+            question.title or name,
             overall_status(tuple(checks)),
             round(sum(check.score for check in checks), 9),
             question.points,
@@ -108,7 +110,7 @@ class Problems:
             and shared_failure
             and (fault := fault_of(reference, question, shared_failure))
         ):
-            return ProblemResult(name, "error", None, question.points, fault=fault)
+            return ProblemResult(result.title, "error", None, question.points, fault=fault)
         reason = reference_fails() if shared_failure else self._reason_to_hold(question, reference)
         return result.hold(reason) if reason and result.status != "unanswered" else result
 
@@ -187,12 +189,12 @@ class Problems:
         pairs = zip(run.cases, self._scores[question.name], strict=False)
         cells = [*self._ran.cells[: run.after], *(RanCell(0, "", as_run(*pair)) for pair in pairs)]
         if reference:
-            return reason_to_hold(cells, [cell.run for cell in reference.cells])
+            return reason_to_hold(cells, [cell.run for cell in reference.cells], self._withheld)
         # With no reference, nothing shows whether the assignment itself needs a library.
         for error in (cell.run.error for cell in cells):
             if error and error.kind == "ModuleNotFoundError" and "google" not in error.missing:
                 return notes.may_need_library(error.missing)
-        return reason_to_hold(cells, [])
+        return reason_to_hold(cells, [], self._withheld)
 
 
 def _reuses_names(sources: list[str], question: Question) -> bool:

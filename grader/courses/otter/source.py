@@ -28,6 +28,7 @@ PLACEHOLDER = "_Type your answer here, replacing this text._"
 MASTER_LIMITS = Limits(file_mb=1024)  # An instructor's notebook may hold large outputs.
 _BOUNDARY = re.compile(r"#\s+(begin|end)\s+(question|prompt|solution|tests)", re.I)
 _ASSIGNMENT_CONFIG = re.compile(r"#\s+assignment\s+config", re.I)
+_HEADING = re.compile(r"^\s*#{1,6} +([^<\n]{0,80}[^<\s#])[ #]*$", re.M)
 _IGNORED_CELL = re.compile(r"##\s*ignore\s*##|#\s*ignore", re.I)
 _FENCED = re.compile(r"^[ \t]*```otter[ \t]*\n(.*?)^[ \t]*```[ \t]*$", re.M | re.S)
 _OLD_FORMAT = re.compile(r"^```\s*\nBEGIN (QUESTION|ASSIGNMENT)", re.M)
@@ -198,6 +199,7 @@ class _Reader:
             cases,
             bool(config.get("all_or_nothing")),
             bool(config.get("manual")),
+            title=self._heading(name),
             shadowed=tuple(each.case.function for each in shadowed),
         )
         if made.manual and total is not None and not isinstance(total, list | dict):
@@ -212,6 +214,11 @@ class _Reader:
             self._cells.append(MasterCell("code", "check", call, call, name))
         elif self._cells:
             self._cells[-1] = replace(self._cells[-1], checks=(name,))
+
+    def _heading(self, question: str) -> str:
+        texts = (c.released for c in self._cells if c.question == question and c.kind == "markdown")
+        found = _HEADING.search(next(texts, None) or "")
+        return found[1] if found else ""
 
     def finish(self) -> Master:
         config = self._config
