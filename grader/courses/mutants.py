@@ -29,7 +29,26 @@ _OPERATORS: dict[type, type] = {
 }
 _PAIRS = "all any, max min, maximum minimum, argmax argmin, sum mean, floor ceil, zeros ones"
 _OPPOSITES = {a: b for pair in _PAIRS.split(",") for a, b in (pair.split(), pair.split()[::-1])}
-_DECLARATIONS = ("symbols", "Symbol", "default_rng", "errstate")  # Their arguments decide nothing.
+# Other aggregates and joins, as the names of methods and as the strings that pandas takes.
+_OTHER_METHOD = {
+    **{"median": "mean", "std": "var", "var": "std", "nunique": "count", "count": "nunique"},
+    **{"idxmax": "idxmin", "idxmin": "idxmax", "nlargest": "nsmallest", "nsmallest": "nlargest"},
+    **{"head": "tail", "tail": "head", "first": "last", "last": "first", "ffill": "bfill"},
+    **{"softmax": "log_softmax", "log_softmax": "softmax"},
+}
+_OTHER_OPTION = {**_OPPOSITES, **_OTHER_METHOD, "left": "inner", "inner": "left", "outer": "inner"}
+_TAKE_OPTIONS = ("agg", "aggregate", "transform", "aggfunc", "how", "keep", "reduction")
+# Steps that are easily forgotten. Without one, its object is left as it was.
+_STEPS = frozenset(
+    """sort sort_values sort_index dropna drop_nulls fillna fill_null drop_duplicates
+    zero_grad backward step clamp""".split()  # noqa: SIM905
+)
+# The arguments of these calls, and these keywords, decide nothing that a check compares.
+_DECLARATIONS = ("symbols", "Symbol", "default_rng", "errstate", "manual_seed", "plt.grid")
+_SETTINGS = frozenset(
+    """ignore_index observed figsize alpha linewidth lw markersize fontsize rotation rot
+    dpi""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)
@@ -67,6 +86,8 @@ def _places(parent: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST
         return
     if isinstance(parent, ast.Call) and ast.unparse(parent.func).endswith(_DECLARATIONS):
         return
+    if isinstance(parent, ast.keyword) and parent.arg in _SETTINGS:
+        return
     for field, value in ast.iter_fields(parent):
         for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
             if isinstance(node, ast.AST) and field not in ("returns", "annotation"):
@@ -95,6 +116,8 @@ def _replacements(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
             yield _but(node, op=_OPERATORS[type(node.op)]())
             if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
                 yield from (node.left, node.right)
+        case ast.UnaryOp(op=ast.USub()) if isinstance(parent, ast.keyword) and parent.arg == "dim":
+            yield ast.Constant(0)
         case ast.UnaryOp(op=ast.USub() | ast.Not() | ast.Invert()):
             if not _is_axis(parent) and not _is_reshape(parent):
                 yield node.operand
@@ -102,6 +125,15 @@ def _replacements(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
             yield ast.Constant(not value)
         case ast.Constant(value=int(value) | float(value)) if not isinstance(parent, ast.UnaryOp):
             yield ast.Constant(1 - value if _is_axis(parent) else value + 1)
+        case ast.Constant(value=str(option)) if option in _OTHER_OPTION and _takes_option(parent):
+            yield ast.Constant(_OTHER_OPTION[option])
+        case ast.Call(func=ast.Attribute(attr=name) as method) if name in _STEPS:
+            is_of_library = ast.unparse(method.value) in ("np", "torch", "jnp")
+            yield node.args[0] if is_of_library and node.args else method.value
+        case ast.Call(func=ast.Attribute(attr=name) as method) if name in _OTHER_METHOD:
+            yield _but(node, func=_but(method, attr=_OTHER_METHOD[name]))
+        case ast.Call(func=ast.Name(id="sorted"), args=[items]):
+            yield _but(node, func=ast.Name("list"), args=[items], keywords=[])
         case ast.Attribute(attr="T"):
             yield node.value
         case ast.Attribute(attr=name) if name in _OPPOSITES:
@@ -111,7 +143,17 @@ def _replacements(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
 
 
 def _is_axis(node: ast.AST) -> bool:
-    return isinstance(node, ast.keyword) and node.arg == "axis"
+    return isinstance(node, ast.keyword) and node.arg in ("axis", "dim")
+
+
+def _takes_option(node: ast.AST) -> bool:
+    """A call such as `agg("mean")`, a keyword such as `how="left"`, or a named aggregate."""
+    if isinstance(node, ast.Call):
+        return isinstance(node.func, ast.Attribute) and node.func.attr in _TAKE_OPTIONS
+    if isinstance(node, ast.keyword):
+        return node.arg in _TAKE_OPTIONS
+    # As in `agg(total=("price", "sum"))`.
+    return isinstance(node, ast.Tuple) and all(isinstance(e, ast.Constant) for e in node.elts)
 
 
 def _is_reshape(node: ast.AST) -> bool:

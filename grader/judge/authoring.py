@@ -2,7 +2,17 @@
 
 from collections.abc import Mapping
 
-from grader.judge.checks import asserts, ban, by_hand, cases, formula, snippet, value, written
+from grader.judge.checks import (
+    asserts,
+    ban,
+    by_hand,
+    cases,
+    choice,
+    formula,
+    snippet,
+    value,
+    written,
+)
 from grader.judge.checks.base import Check, Function
 
 
@@ -18,6 +28,7 @@ class Problem:
     cases = cases.declare
     number = value.declare_number
     value = value.declare_value
+    choice = choice.declare
     formula = formula.declare
     snippet = snippet.declare
     check = asserts.declare

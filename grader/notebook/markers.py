@@ -56,6 +56,11 @@ _HEAVY = {
     "scipy": ("scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"),
     "seaborn": ("matplotlib.pyplot", "pandas", "seaborn"),
     "sklearn": ("sklearn.datasets", "sklearn.linear_model", "sklearn.model_selection"),
+    # Polars is not here, since importing it starts threads, which a fork would lose.
+    "torch": ("torch",),
+    "optim": ("torch._dynamo",),  # The first optimiser imports it, which takes seconds.
+    "jax": ("jax",),
+    "pint": ("pint",),
 }
 
 
@@ -134,4 +139,5 @@ def heavy_libraries(sources: Iterable[str]) -> frozenset[str]:
     lines = (line for source in run if "import" in source for line in _IMPORTS.findall(source))
     words = {word for line in lines for word in re.findall(r"\w+", line)}
     words |= {"scipy" for source in run if "lambdify" in source}  # Which SymPy then imports.
+    words |= {"optim" for source in run if "torch.optim" in source}
     return frozenset(library for word in words & _HEAVY.keys() for library in _HEAVY[word])

@@ -18,7 +18,10 @@ from grader.runtime.sandbox.readable import ENGINE
 
 # These steer Python and its libraries, and hold no secret. No other variable is passed on.
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT", "COMSPEC")
-_ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS")
+_ONE_THREAD = (
+    *("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS"),
+    *("POLARS_MAX_THREADS", "PJRT_NPROC"),  # The second is JAX's.
+)
 _BOOT = """
 import gc, importlib, sys
 gc.disable()  # Until the libraries have loaded.
