@@ -62,7 +62,9 @@ def stamp_of(watched: Iterable[Path]) -> str:
     for path in (path for each in watched for path in _files(str(each))):
         with suppress(OSError):
             found = os.stat(path)
-            digest.update(ascii((path, found.st_mtime_ns, found.st_size)).encode())
+            digest.update(
+                ascii((path, found.st_mtime_ns, found.st_ctime_ns, found.st_size)).encode()
+            )
     return digest.hexdigest()[:16]
 
 
@@ -70,5 +72,5 @@ def _files(path: str) -> Iterator[str]:
     if not os.path.isdir(path):
         yield path
     for folder, folders, names in os.walk(path):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__pycache__")))
         yield from (os.path.join(folder, name) for name in sorted(names) if name[0] != ".")

@@ -48,7 +48,7 @@ def grade(
     gradebook: Path | None,
 ) -> None:
     """Grade notebooks, folders or zips. With no PATH, grade again what has changed."""
-    from grader.cli import summary
+    from grader.cli import results, summary
     from grader.grading.grade import Options
     from grader.grading.grade import grade as run
     from grader.reports import scores
@@ -67,26 +67,13 @@ def grade(
     )
     book = options.open_book(course.root, gradebook)
     outputs = scores.outputs_of(book, roster, *paths)
-    named = [(json_file, scores.write_json), (csv_file, scores.write_scores)]
     for output in filter(None, (json_file, csv_file)):
         outputs.check(output, scores.holds_our_scores)
     if no_sandbox:
         click.echo("Student code is running unconfined, with all of your rights.", err=True)
     with summary.progress_bar() as progress:
         outcome = run(course, assignment, book, how, progress, options.tell)
-    grades = outcome.grades
-    notices = scores.keep_current(grades, with_json=not json_file)
-    outputs = scores.outputs_of(book, roster, *paths)
-    for path, write in named:
-        if path:
-            with outputs.guarding(path, scores.holds_our_scores):
-                write(path, grades, outcome.rows())
-    all_scored = summary.show(outcome)
-    json_file = json_file or scores.beside(grades, ".json")
-    csv_file = csv_file or scores.beside(grades, ".csv")
-    click.echo(f"Wrote {options.shown(json_file)} and {options.shown(csv_file)}")
-    options.tell(*notices, *outputs.notices())
-    if not all_scored:
+    if not results.deliver(outcome, course.root, json_file, csv_file, [roster, *paths]):
         raise SystemExit(1)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
+from msgspec import Struct
 
 from grader.feedback.text import printable
 from grader.gradebook.grades import Grade, ProblemGrade
@@ -42,8 +43,17 @@ def progress_bar() -> Iterator[Progress]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def show(outcome: Outcome) -> bool:
-    """Prints the scores and what needs attention. Returns whether every submission has a score."""
+class Summary(Struct, frozen=True):
+    """What is shown of a run's grades."""
+
+    table: list[str]
+    attention: list[str]
+    scored: int
+    mean: float | None
+    all_scored: bool
+
+
+def summarise(outcome: Outcome) -> Summary:
     table = _Table(outcome)
     attention = _Attention()
     scores = []
@@ -53,18 +63,23 @@ def show(outcome: Outcome) -> bool:
             table.add(grade)
         if grade.score is not None:
             scores.append(grade.score)
-    click.echo("\n".join(table.lines()))
+    mean = statistics.fmean(scores) if scores else None
+    return Summary(
+        list(table.lines()), attention.lines(), len(scores), mean, not attention.unscored
+    )
 
+
+def show(outcome: Outcome, summary: Summary) -> None:
+    click.echo("\n".join(summary.table))
     count = len(outcome.students)
     submissions = counted(count, "submission")
-    if len(scores) > outcome.judged:
+    if summary.scored > outcome.judged:
         submissions += f", {count - outcome.judged} not judged again"
-    mean = statistics.fmean(scores) if scores else None
-    click.echo(f"\n{submissions}; mean {points(mean)} of {points(outcome.grades.max_score)}")
+    most = outcome.grades.max_score
+    click.echo(f"\n{submissions}; mean {points(summary.mean)} of {points(most)}")
     moved = [f"{who}: {points(old)} to {points(new)}" for who, (old, new) in outcome.moved.items()]
     _section("Scores that moved", moved)
-    _section("Needs attention", attention.lines())
-    return not attention.unscored
+    _section("Needs attention", summary.attention)
 
 
 class _Table:

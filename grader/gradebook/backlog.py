@@ -111,15 +111,19 @@ def keep_scores(book: Gradebook, assignment: str, scores: Mapping[str, float | N
         )
 
 
-def earlier_scores(book: Gradebook, assignment: str) -> dict[str, float | None]:
+def earlier_scores(
+    book: Gradebook, assignment: str, only: Collection[str] | None = None
+) -> dict[str, float | None]:
     """Those of the students who no longer wait to be graded."""
-    rows = book.sql.execute(
-        "SELECT student, score FROM earlier_scores WHERE assignment = :name AND student NOT IN ("
-        "SELECT student FROM backlog JOIN counted USING (submission) "
-        "WHERE assignment = :name AND NOT practice) ORDER BY student",
-        {"name": assignment},
+    query = (
+        "SELECT student, score FROM earlier_scores e WHERE assignment = :name AND NOT EXISTS ("
+        "SELECT 1 FROM counted c JOIN backlog USING (submission) "
+        "WHERE c.assignment = :name AND c.student = e.student AND NOT practice)"
     )
-    return dict(rows)
+    if only is not None:
+        query += " AND student IN (SELECT value FROM json_each(:only))"
+    values = {"name": assignment, "only": as_json(list(only or ()))}
+    return dict(book.sql.execute(f"{query} ORDER BY student", values))
 
 
 def drop_score(book: Gradebook, assignment: str, student: str) -> bool:

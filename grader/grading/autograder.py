@@ -198,8 +198,10 @@ def _close_folders(home: Path, assignment: Assignment, sandbox: bool) -> None:
     """Where student code runs as another user, files' modes keep it from solutions and results."""
     if os.geteuid() and not sandbox:
         raise GraderError("With --no-sandbox, the autograder must run as root, as on Gradescope.")
-    course = {assignment.course.root / path.parts[0] for path in assignment.sources()}
     # The metadata holds earlier results, with their graded cases.
     others = (path for path in home.iterdir() if path.name not in ("source", "venv", "python"))
+    root = assignment.course.root
+    # Unconfined code reads the course's libraries where they lie, so only the rest is closed.
+    course = [root] if sandbox else [root / path.parts[0] for path in assignment.sources()]
     for path in (*course, *others):
         path.chmod(path.stat().st_mode & 0o700)

@@ -80,10 +80,10 @@ class BackgroundGrader:
             pipeline.fill(next_entry)
             if len(pipeline.running) == self._executor.pool.slow:
                 self._executor.warm_up(self._open_assignments(book))
-            regraded = {each.assignment for each in pipeline.step(next_entry) if not each.practice}
-            for name, assignment in self._catalogue().gradable.items():
-                if name in regraded:
-                    log_moved_scores(book, assignment)
+            for entry in pipeline.step(next_entry):
+                assignment = self._catalogue().gradable.get(entry.assignment)
+                if assignment and not entry.practice:
+                    log_moved_scores(book, assignment, book.counts_for(entry.submission))
 
     def _choose(self, book: Gradebook, names: list[str], running: list[Entry]) -> Entry | None:
         """Practice comes first, because a student is waiting for it."""

@@ -4,17 +4,19 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from grader.cache import Cache
 from grader.courses.isolation import isolation_for
 from grader.courses.protocol import Assignment, Course
 from grader.gradebook import people
+from grader.gradebook.backlog import Entry
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades, check_rules
 from grader.grading.executors import Executor, InProcess, Processes
 from grader.grading.moves import Moves, log_moved_scores, remember_scores
-from grader.grading.pipeline import Pipeline, enqueue
+from grader.grading.pipeline import Pipeline, enqueue, is_unreadable
 from grader.grading.provenance import Software
 from grader.grading.taking_in import take_in
 from grader.notes.wording import listing
@@ -63,11 +65,11 @@ def grade(
     tell: Tell = lambda text: None,
 ) -> Outcome:
     """Follows each submission from its file to its grade. The site takes the same steps."""
+    sandbox = sandbox_options(course, book, options.sandbox, options.paths)
     if not options.scheduler:
-        require_sandbox(options.sandbox)
+        require_sandbox(sandbox)
     if options.fresh:
         Cache(course.root).clear()
-    sandbox = sandbox_options(course, book, options.sandbox, options.paths)
     assignment = course.assignment(name, time_limit=options.time_limit, isolation=sandbox)
     describe(book, assignment, tell)
     people.follow_roster(book, course.root, course.settings)
@@ -91,7 +93,7 @@ def grade(
     )
     if entries:
         progress(0, len(entries))
-        with closing(_executor(assignment, sandbox, options, len(entries), tell)) as executor:
+        with closing(_executor(assignment, sandbox, options, book, entries, tell)) as executor:
             stored = Pipeline(book, executor, software).drain(assignment, entries)
             for done, _ in enumerate(stored, 1):
                 progress(done, len(entries))
@@ -101,16 +103,15 @@ def grade(
     return Outcome(assignment.grades(book), students, len(entries), moved)
 
 
-def require_sandbox(wanted: bool) -> None:
-    if wanted and (reason := why_no_sandbox()):
+def require_sandbox(options: SandboxOptions) -> None:
+    if options.sandbox and (reason := why_no_sandbox(options)):
         raise CannotConfine(reason)
 
 
 def sandbox_options(
     course: Course, book: Gradebook, sandbox: bool, paths: Sequence[Path] = ()
 ) -> SandboxOptions:
-    hidden = [book.path.parent, *(path for path in paths if path.is_dir())]
-    return isolation_for(course.root, sandbox, hidden)
+    return isolation_for(course.root, sandbox, [book.path.parent, *paths])
 
 
 def describe(book: Gradebook, assignment: Assignment, tell: Tell = lambda text: None) -> None:
@@ -123,13 +124,19 @@ def describe(book: Gradebook, assignment: Assignment, tell: Tell = lambda text: 
 
 
 def _executor(
-    assignment: Assignment, sandbox: SandboxOptions, options: Options, count: int, tell: Tell
+    assignment: Assignment,
+    sandbox: SandboxOptions,
+    options: Options,
+    book: Gradebook,
+    entries: Sequence[Entry],
+    tell: Tell,
 ) -> Executor:
     if options.scheduler:
         from grader.grading.cluster import Cluster
 
         return Cluster(options.scheduler, assignment, sandbox, options.time_limit, tell)
-    jobs = min(options.jobs or cores(), count)
-    if jobs == 1:
+    readable = (entry for entry in entries if not is_unreadable(book, entry.submission))
+    jobs = len(list(islice(readable, options.jobs or cores())))
+    if jobs <= 1:
         return InProcess(sandbox)
     return Processes(sandbox, jobs, time_limit=options.time_limit)

@@ -15,6 +15,7 @@ from grader.grading.requirements import requirements_for
 from grader.judge.problem import read_files
 from grader.lms.gradescope import Results, Visibility, write_autograder
 from grader.runtime.sandbox.readable import ENGINE
+from grader.settings import is_unzoned
 
 _SETUP = """\
 #!/usr/bin/env bash
@@ -59,6 +60,11 @@ def pack(
 ) -> Packed:
     root, rules, parts = assignment.course.root, assignment.rules, assignment.parts
     check_rules(assignment.name, rules, parts)
+    if rules.late_penalty_per_day and rules.due and is_unzoned(rules.due):
+        raise GraderError(
+            f"course.toml: {assignment.name} has a late penalty, but its due date has no time "
+            'zone. Add a line such as `timezone = "Europe/Paris"` at the top.'
+        )
     course = {path.as_posix(): content for path, content in assignment.sources().items()}
     for folder in map(Path, assignment.course.settings.libraries):
         if folder.is_absolute() or ".." in folder.parts:

@@ -1,6 +1,6 @@
 """Finds the scores that a regrade has moved, and writes them to the log."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -14,39 +14,35 @@ from grader.results import points
 Moves = dict[str, tuple[float | None, float | None]]  # Each student's old score and new score.
 
 
-def remember_scores(
-    book: Gradebook, assignment: Assignment, students: Iterable[str] | None = None
-) -> None:
-    """Call it before anything changes that these students' scores rest on. None means everybody."""
+def remember_scores(book: Gradebook, assignment: Assignment) -> None:
+    """Call it before anything changes that the scores rest on."""
     if (grades := _as_last_described(book, assignment)) is None:
         return
-    wanted = None if students is None else set(students)
     scores = {
         total.student: total.score
         for total in grades.totals()
-        if total.handed_in
-        and (wanted is None or total.student in wanted)
-        and (total.score is not None or _is_graded(grades.of(total.student)))
+        if total.handed_in and (total.score is not None or _is_graded(grades.of(total.student)))
     }
     backlog.keep_scores(book, assignment.name, scores)
 
 
-def log_moved_scores(book: Gradebook, assignment: Assignment) -> Moves:
-    """Compares the remembered scores of all who have been graded again with their new ones."""
-    if not (earlier := backlog.earlier_scores(book, assignment.name)):
+def log_moved_scores(
+    book: Gradebook, assignment: Assignment, only: Collection[str] | None = None
+) -> Moves:
+    """Compares the remembered scores of those who have been graded again with their new ones."""
+    if not (earlier := backlog.earlier_scores(book, assignment.name, only)):
         return {}
     moves, grades = {}, assignment.grades(book)
-    totals = {total.student: total.score for total in grades.totals() if total.handed_in}
+    scores = {total.student: total.score for total in grades.totals()} if only is None else {}
     with book.writing():
         for student, old in earlier.items():
-            new = totals.get(student)
-            if new is None and not _is_graded(grades.of(student)):
-                continue
-            if (
-                backlog.drop_score(book, assignment.name, student)
-                and student in totals
-                and new != old
-            ):
+            new, counts = scores.get(student), True
+            if new is None:
+                grade = grades.of(student)
+                if not _is_graded(grade):
+                    continue
+                new, counts = grade.score, grade.submission is not None
+            if backlog.drop_score(book, assignment.name, student) and counts and new != old:
                 moves[student] = old, new
                 what = f"moved from {points(old)} to {points(new)}"
                 book.log("regrade", assignment.name, student, what)

@@ -11,6 +11,7 @@ from grader.gradebook import backlog
 from grader.gradebook.backlog import Entry
 from grader.gradebook.book import Gradebook
 from grader.grading.executors import Executor
+from grader.grading.moves import remember_scores
 from grader.grading.provenance import Software
 from grader.grading.worker import Judged
 from grader.results import Result
@@ -28,36 +29,41 @@ def enqueue(
     command: int | None = None,
 ) -> list[Entry]:
     """Queues those of these students whose stored results are missing or out of date."""
-    entries: dict[int, Entry] = {}  # A group's members share one.
-    with book.writing():
-        for submission in filter(None, (book.counted(assignment.name, who) for who in students)):
-            if submission.error:  # It could not be collected, so there is nothing to judge.
-                if book.result(submission.id) is None:
-                    origin = software.provenance(book, assignment, {})
-                    book.record(submission.id, Result(error=submission.error), origin)
-                continue
+    wanted: dict[int, bool] = {}  # Whether afresh, by submission. A group's members share one.
+    chosen = set(students)
+    for row in book.rows(assignment.name):
+        submission = row.submission
+        if row.student not in chosen:
+            continue
+        if not submission.error:
             afresh = fresh or not assignment.is_written_back(book, submission)
             if afresh or software.stale(book, assignment, submission.id):
-                entries[submission.id] = backlog.add(
-                    book, submission.id, practice=False, fresh=afresh, command=command
-                )
-    return list(entries.values())
+                wanted[submission.id] = afresh or wanted.get(submission.id, False)
+        elif book.result(submission.id) is None:  # It could not be collected, so none can judge it.
+            with book.writing():
+                origin = software.provenance(book, assignment, {})
+                book.record(submission.id, Result(error=submission.error), origin)
+    if not all(is_unreadable(book, id_) for id_ in wanted):
+        remember_scores(book, assignment)
+    with book.writing():
+        return [
+            backlog.add(book, id_, practice=False, fresh=afresh, command=command)
+            for id_, afresh in wanted.items()
+        ]
+
+
+def is_unreadable(book: Gradebook, submission: int) -> bool:
+    """Each regrade tries such a file again, as a limit may have been raised. That is quick."""
+    result = book.result(submission)
+    return bool(result and result.error and result.error.fault == "submission")
 
 
 def outdated(book: Gradebook, assignment: Assignment, software: Software) -> list[int]:
     """The submissions whose grade rests on an older problem, or met a fault of the grader."""
     waiting = backlog.awaiting_grades(book, assignment.name)
-    found = []
-    for student in book.students(assignment.name):
-        submission = book.counted(assignment.name, student)
-        if submission is None or submission.error or submission.id in waiting:
-            continue
-        if software.stale(book, assignment, submission.id):
-            result = book.result(submission.id)
-            # A file that cannot be read would be no better another time.
-            if not (result and result.error and result.error.fault == "submission"):
-                found.append(submission.id)
-    return list(dict.fromkeys(found))
+    counted = {row.submission.id for row in book.rows(assignment.name) if not row.submission.error}
+    stale = (id_ for id_ in sorted(counted - waiting) if software.stale(book, assignment, id_))
+    return [id_ for id_ in stale if not is_unreadable(book, id_)]
 
 
 class Pipeline:
@@ -117,11 +123,11 @@ class Pipeline:
         self._executor.submit(entry, assignment, job)
 
     def _store(self, entry: Entry, assignment: Assignment, judged: Judged) -> None:
-        book = self._book
+        book, result = self._book, judged.result
         try:
             for student in [] if entry.practice else book.counts_for(entry.submission):
                 if own := book.counted(assignment.name, student):
-                    assignment.write_back(book, own, judged.result)
+                    assignment.write_back(book, own, result)
         except (GraderError, OSError) as error:
             if self._on_write_back_error is None:
                 raise
@@ -129,5 +135,6 @@ class Pipeline:
         finally:  # The grade stands without the course's own copy.
             with book.writing():
                 origin = self._software.provenance(book, assignment, judged.digests, judged.imports)
-                book.record(entry.submission, judged.result, origin, entry.practice)
+                if not result.error or result != book.result(entry.submission, entry.practice):
+                    book.record(entry.submission, result, origin, entry.practice)
                 backlog.remove(book, entry)

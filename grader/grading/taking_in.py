@@ -1,11 +1,15 @@
 """Takes in the submissions that staff name, and says how they were read."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+import msgspec
+
+from grader.cache import Cache, digest_of, stamp_of
 from grader.courses.protocol import Assignment
 from grader.errors import WrongCall
-from grader.gradebook import groups, intake
+from grader.gradebook import groups, intake, state
 from grader.gradebook.book import Gradebook
 from grader.grading.moves import remember_scores
 from grader.lms.entries import is_archive, on_disk
@@ -14,6 +18,7 @@ from grader.lms.people import FILE
 from grader.lms.tables import read_table
 from grader.lms.worksheet import WorksheetTimes
 from grader.notes.wording import counted, listing
+from grader.runtime.environment import engine
 
 
 def take_in(
@@ -32,24 +37,54 @@ def take_in(
     Moodle's worksheet, the work gets its times.
     """
     name, taken = assignment.name, intake.TakenIn()
-    remember_scores(book, assignment)
     if paths or assignment.has_submissions():
-        hints = Hints(layout, intake.known_ids(book), (name, assignment.title))
-        collected = assignment.collect(paths, hints)
-        is_download = any(path.is_dir() or is_archive(on_disk(path)) for path in paths)
-        taken = intake.take_in(
-            book, name, collected, assignment.find_answers, who, is_download=is_download
-        )
+        taken = _store(book, assignment, paths, who, layout)
     elif not book.students(name):
         raise WrongCall(
             f"Name the submissions to grade, or put them in {assignment.inbox}: notebooks, a "
             "folder of them, or the zip from your LMS."
         )
     if roster and (times := WorksheetTimes(read_table(roster))):
+        remember_scores(book, assignment)
         intake.add_moodle_times(book, name, times, taken.new)
     for line in _account(book, name, taken):
         tell(line)
     return taken.students if paths else book.students(name)
+
+
+def _store(
+    book: Gradebook, assignment: Assignment, paths: Sequence[Path], who: str, layout: str | None
+) -> intake.TakenIn:
+    """Taking in the same files twice changes nothing, so the second time they are not read."""
+    name, cache = assignment.name, Cache(assignment.course.root)
+    hints = Hints(layout, intake.known_ids(book), (name, assignment.title))
+    sources = [path.absolute() for path in paths or [assignment.inbox]]
+    slot = ("intake", str(book.path.absolute()), name)
+    reading = (
+        engine(),
+        layout,
+        repr(assignment.rules),
+        assignment.limits,
+        list(assignment.markers),
+    )
+    files = digest_of(list(map(str, sources)), stamp_of(sources), reading)
+    if known := cache.get(slot, files + state.of_attempts(book, name)):
+        attempts, counting, by_source, students = msgspec.msgpack.decode(known)
+        return intake.TakenIn(attempts, set(), set(counting), Counter(by_source), students)
+    remember_scores(book, assignment)
+    taken = intake.take_in(
+        book,
+        name,
+        assignment.collect(paths, hints),
+        assignment.find_answers,
+        who,
+        is_download=any(path.is_dir() or is_archive(on_disk(path)) for path in paths),
+    )
+    repeated = msgspec.msgpack.encode(
+        (taken.attempts, taken.counting, taken.sources, taken.students)
+    )
+    cache.put(slot, files + state.of_attempts(book, name), repeated)
+    return taken
 
 
 def _account(book: Gradebook, assignment: str, taken: intake.TakenIn) -> Iterator[str]:

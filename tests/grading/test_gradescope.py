@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 from classroom import RELU, SLOPE, WRITTEN, make_classroom
-from support import grader, notebook, write_files
+from support import grader, notebook, without, write_files
 
 from grader.errors import GraderError
 from grader.grading import autograder
@@ -38,7 +38,15 @@ extensions = {"al@example.edu" = 2026-05-10}"""
     assert "5 autograder points" in said and "hw.3 (2)" in said
     grader(course, "gradescope", "hw", "-o", "open.zip", "--no-sandbox")
 
-    def run(submission, email="jane@example.edu", changes=(), status=0, home=None, name="auto.zip"):
+    def run(
+        submission,
+        email="jane@example.edu",
+        changes=(),
+        status=0,
+        home=None,
+        name="auto.zip",
+        lacking=(),
+    ):
         home = home or tmp_path_factory.mktemp("autograder")
         with zipfile.ZipFile(course / name) as archive:
             archive.extractall(home / "source")
@@ -50,7 +58,9 @@ extensions = {"al@example.edu" = 2026-05-10}"""
         write_files(home / "submission", submission)
         (home / "results").mkdir()
         path = f"{os.path.dirname(sys.executable)}:{os.defpath}"
-        done = subprocess.run(["./run_autograder"], cwd=home, env={"PATH": path}, timeout=600)
+        done = subprocess.run(
+            [*without(*lacking), "./run_autograder"], cwd=home, env={"PATH": path}, timeout=600
+        )
         assert done.returncode == status
         results = home / "results/results.json"
         return json.loads(results.read_text()) if results.exists() else None
@@ -76,14 +86,23 @@ def test_gradescope_scores_by_the_rules_and_shows_only_practice_at_once(gradesco
     assert float(graded_case) and graded_case not in json.dumps([shown, results["output"]])
 
 
-def test_gradescope_honours_extensions_and_confines(gradescope):
-    peek = """import grader
-course = grader.__file__.removesuffix("engine/grader/__init__.py") + "course"
-try:
-    open(f"{course}/problems/hw.2/solution.py")
-except PermissionError:
+@pytest.mark.parametrize("lacking", [(), ("landlock",), ("landlock", "namespaces")], ids=str)
+def test_gradescope_honours_extensions_and_confines_on_any_kernel(gradescope, lacking):
+    if "namespaces" in lacking and os.geteuid():
+        pytest.skip("only root can become another user")
+    with tempfile.TemporaryDirectory() as folder:  # pytest's own are closed to other users.
+        (home := Path(folder)).chmod(0o755)
+        peek = f"""import os, socket
+def refused(use, *arguments):
+    try:
+        use(*arguments)
+    except OSError:
+        return True
+paths = ["source/course/problems/hw.2/solution.py", "results/results.json"]
+if all(refused(open, "{home}/" + path) for path in paths) and refused(socket.socket):
     slope = 0.3125"""
-    assert gradescope({"hw.ipynb": notebook(RELU, peek)}, "AL@example.edu")["score"] == 5
+        work = {"hw.ipynb": notebook(RELU, peek)}
+        assert gradescope(work, "AL@example.edu", home=home, lacking=lacking)["score"] == 5
 
 
 def test_gradescope_with_no_sandbox_still_keeps_the_solutions_and_results(gradescope):

@@ -4,12 +4,17 @@ import shutil
 from contextlib import closing
 
 import pytest
+from classroom import RELU, SLOPE, make_classroom, rows_of, set_rules
+from click.testing import CliRunner
 from site_support import RIGHT, SQUARES, small_course, work
 from support import PRELUDE, make_course, notebook, source, write_files
 
 from grader.cache import FOLDER
+from grader.cli import main
 from grader.courses import open_course
+from grader.gradebook import intake
 from grader.gradebook.book import Gradebook
+from grader.gradebook.grades import Grades
 from grader.grading.grade import Options, grade
 from grader.grading.provenance import imported_modules
 from grader.judge.building import SuiteBuilder
@@ -103,3 +108,40 @@ def test_a_package_regrades_only_those_whose_imports_it_reaches(tmp_path):
 def test_imports_are_found_in_scripts_and_notebooks(code, modules):
     for content in (code.encode(), code.encode("utf-16"), notebook(code)):
         assert imported_modules([content]) == modules
+
+
+def test_a_repeated_command_skips_its_work_and_still_notices_every_change(tmp_path, monkeypatch):
+    root = make_classroom(tmp_path, ann=[RELU, SLOPE], bob=[SLOPE])
+    write_files(root, {"submissions/hw/cat.ipynb": notebook(RELU)[:30]})
+    monkeypatch.chdir(root)
+
+    def run(*arguments):
+        done = CliRunner().invoke(main, arguments or ["grade", "hw", "-j1"], catch_exceptions=False)
+        written = [(root / "grades" / f"hw.{end}").read_text() for end in ("json", "csv")]
+        return done.exit_code, done.stdout.partition("Scores that moved")[0][:200], *written
+
+    def ann_mends():
+        write_files(root, {"submissions/hw/ann.ipynb": notebook(RELU, "slope = 0.3126")})
+
+    run()
+    with monkeypatch.context() as patch:
+        patch.delattr(intake, "take_in")
+        patch.delattr(Grades, "of")
+        run()
+    for change in (
+        lambda: None,
+        ann_mends,
+        lambda: run("mark", "hw", "bob", "hw.1", "2"),
+        lambda: set_rules(root, "weights = {hw.1 = 2}"),
+        lambda: run("forget", "hw", "bob"),
+        lambda: (root / "grades" / "hw.csv").unlink(),
+    ):
+        change()
+        run()
+        short = run()
+        shutil.rmtree(root / FOLDER)
+        assert run() == short
+    assert [rows_of(root / "grades" / "hw.csv")[who]["score"] for who in ("ann", "bob")] == [
+        "6",
+        "5",
+    ]
