@@ -60,11 +60,6 @@ def pack(
 ) -> Packed:
     root, rules, parts = assignment.course.root, assignment.rules, assignment.parts
     check_rules(assignment.name, rules, parts)
-    if rules.late_penalty_per_day and rules.due and is_unzoned(rules.due):
-        raise GraderError(
-            f"course.toml: {assignment.name} has a late penalty, but its due date has no time "
-            'zone. Add a line such as `timezone = "Europe/Paris"` at the top.'
-        )
     course = {path.as_posix(): content for path, content in assignment.sources().items()}
     for folder in map(Path, assignment.course.settings.libraries):
         if folder.is_absolute() or ".." in folder.parts:
@@ -90,4 +85,10 @@ def pack(
     by_hand = {part.id: part.points_by_hand * rules.weight(part.id) for part in parts}
     in_all = sum(part.max_score * rules.weight(part.id) for part in parts)
     marked = {id_: points for id_, points in by_hand.items() if points}
-    return Packed(in_all - sum(by_hand.values()), marked, requirements.notices)
+    notices = list(requirements.notices)
+    if rules.late_penalty_per_day and rules.due and is_unzoned(rules.due):
+        notices.append(
+            "The due date has no time zone, so work is penalised only if it is late in every zone. "
+            'Add a line such as `timezone = "Europe/Paris"` to course.toml, and pack again.'
+        )
+    return Packed(in_all - sum(by_hand.values()), marked, notices)

@@ -28,7 +28,7 @@ DAMAGED = FULL[:40]
 @pytest.fixture(scope="module")
 def gradescope(tmp_path_factory):
     """Runs the zip as Gradescope does, far from the course. Its set-up needs the internet."""
-    rules = """due = 2026-05-08T12:00:00
+    rules = """due = 2026-05-08T12:00:00Z
 late_penalty_per_day = 0.25
 weights = {hw.2 = 2}
 extensions = {"al@example.edu" = 2026-05-10}"""
