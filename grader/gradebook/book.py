@@ -41,6 +41,7 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     lms: str | None = None
     name_in_lms: str = ""
     by_hand: bool = False  # Staff gave it as a plain file, which has no time of its own.
+    predates: dt.datetime | None = None  # For such a file, when a newer copy was taken in.
     chosen_at: dt.datetime | None = None
     flags: tuple[Note, ...] = ()
     error: Note | None = None

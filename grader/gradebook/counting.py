@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.gradebook import rows, stored
 from grader.gradebook.book import Gradebook, Submission
-from grader.gradebook.senders import Sender, senders
+from grader.gradebook.senders import Sender, active_senders
 from grader.lms.people import CANVAS, MOODLE, SITE
 from grader.notes import Note
 from grader.notes import intake as notes
@@ -54,7 +54,8 @@ def rank(attempt: Submission, counting: Counting) -> tuple[float, ...]:
         return time.replace(tzinfo=time.tzinfo or zone).timestamp() if time else _NO_TIME
 
     usable = attempt.has_answers or attempt.chosen
-    by_staff = seconds(attempt.chosen_at or (attempt.received_at if attempt.by_hand else None))
+    given_at = (attempt.predates or attempt.received_at) if attempt.by_hand else None
+    by_staff = seconds(attempt.chosen_at or given_at)
     handed_in = _NO_TIME
     # These two give only their latest attempt, which `order` tells from an earlier download's.
     if attempt.source not in (CANVAS, MOODLE) and not attempt.by_hand and attempt.submitted_at:
@@ -73,12 +74,12 @@ def recount(
     counting = counting_of(book, assignment)
     with book.writing():
         old = rows.stored_rows(book, assignment)
-        new = rows.present_rows(book, assignment, counting.groups)
+        by_number = active_senders(book, assignment)
+        new = rows.present_rows(book, assignment, list(by_number.values()), counting.groups)
         rows.store_rows(book, assignment, old, new)
         renamed = rows.renamed_rows(book, old, new)
         query = "SELECT student, submission FROM counted WHERE assignment = ?"
         before = dict(book.sql.execute(query, [assignment]))
-        by_number = {sender.number: sender for sender in senders(book, assignment)}
         for student in sorted(old.keys() | new.keys()):
             row = new.get(student, rows.Row())
             if touched is None or row != old.get(student) or any(n in touched for n in row.senders):

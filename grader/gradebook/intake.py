@@ -11,7 +11,7 @@ from grader.errors import GraderError
 from grader.gradebook import stored
 from grader.gradebook.book import Gradebook, Submission, as_json, digest_of, now
 from grader.gradebook.counting import recount
-from grader.gradebook.senders import link_senders, sender_of, senders
+from grader.gradebook.senders import assignments_of, link_senders, sender_of, senders
 from grader.lms.collect import Received
 from grader.lms.people import FILE, MOODLE, OWN_NUMBERS, SITE, id_key
 from grader.lms.worksheet import WorksheetTimes
@@ -64,10 +64,8 @@ def take_in(
                 touched.add(sender)
         taken.sources.update(source for source, _ in {(c.source, c.student) for c, _ in arrived})
         relinked = link_senders(book, assignment) if needs_links else set()
-        for name in relinked - {assignment}:
-            recount(book, name, who)
-        if touched or assignment in relinked:
-            recount(book, assignment, who, None if assignment in relinked else touched)
+        for name in assignments_of(book, relinked) | ({assignment} if touched else set()):
+            recount(book, name, who, touched | relinked)
         for attempt in map(book.submission, sorted(taken.new)):
             how = "handed in" if attempt.source == SITE else f"took in {attempt.origin} as"
             book.log(who, assignment, attempt.student, f"{how} attempt {attempt.id}")
@@ -105,10 +103,14 @@ def _store(
         if merged != known:
             book.rewrite(merged)
         return merged != known
+    query = "SELECT id FROM submissions WHERE (assignment, sender) = (?, ?)"
+    earlier = [book.submission(id_) for (id_,) in book.sql.execute(query, key).fetchall()]
     if order is None:  # Nothing says that it is older than what this sender has handed in before.
-        query = "SELECT id FROM submissions WHERE (assignment, sender) = (?, ?)"
-        earlier = [book.submission(id_) for (id_,) in book.sql.execute(query, key).fetchall()]
         attempt = replace(attempt, order=max((each.order for each in earlier), default=0))
+    elif newer := [each for each in earlier if each.by_hand and each.order > order]:
+        attempt = replace(
+            attempt, predates=min(each.predates or each.received_at for each in newer)
+        )
     ((id_,),) = book.sql.execute(
         "INSERT INTO submissions VALUES (NULL, ?, ?, '', ?, '', ?) RETURNING id",
         (*key, work_digest(attempt), stored.encode(attempt)),

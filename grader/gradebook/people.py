@@ -99,9 +99,11 @@ def enrol(book: Gradebook, people: Sequence[Person], who: str) -> None:
         for id_ in sorted(before.keys() | after.keys()):
             if before.get(id_) != after.get(id_):
                 book.log(who, "", id_, _what_changed(before.get(id_), after.get(id_)))
-        link_senders(book)
+        relinked = link_senders(book)
+        # The flags of work that is in doubt speak of the roster.
+        in_doubt = {s.number for s in senders(book) if s.link.candidates or not s.link.person}
         for assignment in book.assignments():
-            recount(book, assignment, who)
+            recount(book, assignment, who, relinked | in_doubt)
 
 
 def regroup(book: Gradebook, assignment: str, who: str) -> None:
@@ -142,8 +144,9 @@ def settle(book: Gradebook, assignment: str, student: str, person: str | None, w
         set_link(book, submission.sender, Link(person, settled=True))
         whose = f"{book.person(person)}'s" if person else "nobody's on the roster"
         book.log(who, assignment, student, f"settled that this work is {whose}")
-        for name in link_senders(book, assignment) | assignments_of(book, [submission.sender]):
-            recount(book, name, who)
+        relinked = {submission.sender, *link_senders(book, assignment)}
+        for name in assignments_of(book, relinked):
+            recount(book, name, who, relinked)
 
 
 def _change(book: Gradebook, listed: Sequence[Person]) -> RosterChange:

@@ -14,7 +14,7 @@ from grader.gradebook import stored
 from grader.gradebook.book import Gradebook
 from grader.gradebook.groups import groups_for
 from grader.gradebook.marks import Mark
-from grader.gradebook.senders import Sender, senders
+from grader.gradebook.senders import Sender
 from grader.lms.matching import Directory
 from grader.lms.people import FILE, OWN_NUMBERS, SITE, Person, id_key
 from grader.results import points
@@ -37,10 +37,11 @@ def stored_rows(book: Gradebook, assignment: str) -> dict[str, Row]:
     return rows
 
 
-def present_rows(book: Gradebook, assignment: str, in_groups: bool) -> dict[str, Row]:
+def present_rows(
+    book: Gradebook, assignment: str, active: Sequence[Sender], in_groups: bool
+) -> dict[str, Row]:
     """The rows that the stored links call for."""
     people = {person.id: person for person in book.people()}
-    active = _active_senders(book, assignment)
     group_of, members = _groups(book, assignment, people, active, in_groups)
     rows: dict[tuple[str, object], Row] = {}
     for sender in active:
@@ -151,16 +152,6 @@ def _one_mark(
             what = f"dropped the mark of {part} on attempt {mark.submission}: {points(mark.score)}"
             book.log(who, assignment, student, f"{what} {mark.comment}".rstrip())
     return kept
-
-
-def _active_senders(book: Gradebook, assignment: str) -> list[Sender]:
-    """In the order of their first attempts. Those whose attempts were all removed come last."""
-    by_number = {sender.number: sender for sender in senders(book, assignment)}
-    query = (
-        "SELECT sender FROM submissions WHERE assignment = ? GROUP BY sender "
-        "ORDER BY min(removed != ''), min(id)"
-    )
-    return [by_number[number] for (number,) in book.sql.execute(query, [assignment])]
 
 
 def _groups(

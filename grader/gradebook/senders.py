@@ -4,7 +4,7 @@ A link is worked out when a sender is new or the roster changes, and is then sto
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ from grader.lms.matching import Claimant, Directory, Match, doubted
 from grader.lms.people import CANVAS, FILE, MOODLE, OWN_NUMBERS, SITE, Identity, Person
 
 _WHOLE_COURSE = ""
+_COLUMNS = "number, senders.assignment, source, senders.id, name, link"
 
 
 class Link(Struct, frozen=True, omit_defaults=True):
@@ -44,14 +45,11 @@ class Sender(Struct, frozen=True):
 def senders(book: Gradebook, assignment: str | None = None) -> list[Sender]:
     """Those who may have handed in this assignment, or else all of them."""
     rows = book.sql.execute(
-        "SELECT number, assignment, source, id, name, link FROM senders "
+        f"SELECT {_COLUMNS} FROM senders "
         "WHERE assignment IN ('', coalesce(?, assignment)) ORDER BY number",
         [assignment],
     )
-    return [
-        Sender(number, scope, source, id_, name, stored.decode(link, Link))
-        for number, scope, source, id_, name, link in rows
-    ]
+    return list(map(_sender, rows))
 
 
 def sender_of(book: Gradebook, assignment: str, received: Received) -> tuple[int, bool]:
@@ -75,25 +73,40 @@ def set_link(book: Gradebook, sender: int, link: Link) -> None:
     book.sql.execute("UPDATE senders SET link = ? WHERE number = ?", (stored.encode(link), sender))
 
 
-def link_senders(book: Gradebook, assignment: str | None = None) -> set[str]:
-    """Brings the links up to date, and returns the assignments in which one has changed."""
+def active_senders(book: Gradebook, assignment: str) -> dict[int, Sender]:
+    """By number, in the order of their first attempts. Those with only removed ones come last."""
+    rows = book.sql.execute(
+        f"SELECT {_COLUMNS} FROM submissions JOIN senders ON number = sender "
+        "WHERE submissions.assignment = ? GROUP BY sender "
+        "ORDER BY min(removed != ''), min(submissions.id)",
+        [assignment],
+    )
+    return {sender.number: sender for sender in map(_sender, rows)}
+
+
+def link_senders(book: Gradebook, assignment: str | None = None) -> set[int]:
+    """Brings the links up to date, and returns the senders whose link has changed."""
     people = {person.id: person for person in book.people()}
     directory = Directory(people.values())
     batches: dict[tuple[str, str], list[Sender]] = defaultdict(list)
     for sender in senders(book, assignment):
         batches[sender.assignment, sender.source].append(sender)
-    changed = []
+    changed = set()
     for batch in batches.values():
         for sender, link in _links(batch, people, directory):
             if link != sender.link:
                 set_link(book, sender.number, link)
-                changed.append(sender.number)
-    return assignments_of(book, changed)
+                changed.add(sender.number)
+    return changed
 
 
-def assignments_of(book: Gradebook, numbers: Sequence[int]) -> set[str]:
+def assignments_of(book: Gradebook, numbers: Collection[int]) -> set[str]:
     query = "SELECT assignment FROM credits WHERE sender IN (SELECT value FROM json_each(?))"
-    return {name for (name,) in book.sql.execute(query, [as_json(numbers)])}
+    return {name for (name,) in book.sql.execute(query, [as_json(list(numbers))])}
+
+
+def _sender(row: tuple[int, str, str, str, str, str]) -> Sender:
+    return Sender(*row[:5], stored.decode(row[5], Link))
 
 
 def _links(

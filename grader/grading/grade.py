@@ -13,6 +13,7 @@ from grader.courses.protocol import Assignment, Course
 from grader.gradebook import people
 from grader.gradebook.backlog import Entry
 from grader.gradebook.book import Gradebook
+from grader.gradebook.counting import follow_rules
 from grader.gradebook.grades import Grade, Grades, check_rules
 from grader.grading.executors import Executor, InProcess, Processes
 from grader.grading.moves import Moves, log_moved_scores, remember_scores
@@ -121,6 +122,7 @@ def describe(book: Gradebook, assignment: Assignment, tell: Tell = lambda text: 
     if {p.id: p.max_score for p in parts} != {p.id: p.max_score for p in assignment.parts}:
         remember_scores(book, assignment)  # They cannot be worked out once the points have changed.
     assignment.describe(book, tell)
+    follow_rules(book, assignment.name, assignment.rules)
 
 
 def _executor(

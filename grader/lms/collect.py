@@ -137,7 +137,7 @@ class Reader:
         if received.source == CANVAS:  # The notebook still asks for a file by its own name.
             renamed = {_CANVAS_REPEAT.sub("", name): data for name, data in received.files.items()}
             received = replace(received, files=renamed | received.files)
-        if received.source == MOODLE:
+        if received.source in (MOODLE, FILE):
             received = replace(received, order=_minute_packed(files))
         if stamp := _timestamp_file(claim):
             received.files.pop(TIMESTAMP, None)
@@ -191,7 +191,7 @@ def _cover(claim: Claim) -> Received:
 
 
 def _minute_packed(files: Sequence[Placed]) -> int | None:
-    """Moodle's names do not tell an older download from a newer one, but its zip's dates do."""
+    """Where the names do not tell an older download from a newer one, the zip's dates do."""
     minutes = [placed.file.minute_packed for placed in files if placed.nesting == 0]
     return max(filter(None, minutes), default=None)
 

@@ -40,6 +40,8 @@ def people_by_row(table: Table) -> dict[int, Person]:
     sources = _sources(table, identity)
     people: dict[int, Person] = {}
     first_rows: dict[str, int] = {}
+    spellings: dict[str, str] = {}  # Team A and team a are one group.
+    groups: dict[str, set[str]] = {}
     for row in table.body:
         if not (person := _person(table, row, identity, sources)):
             continue
@@ -52,15 +54,17 @@ def people_by_row(table: Table) -> dict[int, Person]:
                 f"{table.path}: {earlier.name} (row {first + 1}) and {person.name} "
                 f"(row {row + 1}) have the same id, {person.id}. Correct one of them."
             )
-        elif earlier.group != person.group and earlier.group and person.group:
-            raise GraderError(
-                f"{table.path}: {person} is in the group {earlier.group} (row {first + 1}) and "
-                f"in {person.group} (row {row + 1}). Keep one of the rows."
-            )
+        if person.group:
+            spelt = spellings.setdefault("".join(words(person.group)), person.group)
+            groups.setdefault(earlier.id, set()).add(spelt)
         people[row] = earlier
     if not people:
         raise GraderError(f"{table.path} lists no students below its header. Export it again.")
-    return people
+    # Somebody who is listed in two groups hands in with neither.
+    return {
+        row: replace(person, group=" and ".join(sorted(groups.get(person.id, ()))))
+        for row, person in people.items()
+    }
 
 
 def is_moodle_worksheet(table: Table) -> bool:

@@ -4,6 +4,7 @@ import datetime as dt
 import io
 import shutil
 import zipfile
+from functools import partial
 
 import pytest
 from classroom import RELU, SLOPE
@@ -30,11 +31,10 @@ def blackboard(who, time):
     return f"HW_{who}_attempt_2026-03-{time}-00_hw.ipynb"
 
 
-def moodle(office, tag, day):
+def dated_zip(name, office, tag, day):
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        name = "Ann Ash_5_assignsubmission_file/hw.ipynb"
         archive.writestr(zipfile.ZipInfo(name, (2026, 3, day, 0, 0, 0)), work(tag))
-    office.take(office.saved("moodle.zip", content.getvalue()))
+    office.take(office.saved("class.zip", content.getvalue()))
 
 
 @pytest.mark.parametrize(
@@ -42,9 +42,10 @@ def moodle(office, tag, day):
     [
         lambda office, tag, n: office.download({f"ashann_1_{n}_hw.ipynb": tag}),
         lambda office, tag, n: office.download({blackboard("ann", f"0{n}-10-00"): tag}),
-        moodle,
+        partial(dated_zip, "Ann Ash_5_assignsubmission_file/hw.ipynb"),
+        partial(dated_zip, "ann.ipynb"),
     ],
-    ids=["Canvas", "Blackboard", "Moodle"],
+    ids=["Canvas", "Blackboard", "Moodle", "plain"],
 )
 def test_an_older_or_the_same_download_undoes_neither_newer_work_nor_a_mending(office, download):
     office = office(ROSTER)

@@ -7,7 +7,7 @@ from grader.gradebook import appeals, groups, links, marks, people, release
 
 CANVAS = 'Student,ID,SIS Login ID,Section\n"Lee, Jo",101,jo,A\n"Ash, Ann",102,ann,A\n'
 NAMESAKES = "id,name\njo1,Jo Lee\njo2,Jo Lee\nann,Ann Ash\n"
-TEAMS = "id,name,group\nann,Ann Ash,Team A\nbob,Bob Birch,Team A\n11,Cy Cedar,Team 2\ndi,Di Elm,\n"
+TEAMS = "id,name,group\nann,Ann Ash,Team A\nbob,Bob Birch,team  a\n11,Cy Cedar,Team 2\ndi,Di Elm,\n"
 
 
 def mark(office, student, score, comment="", **options):
@@ -154,7 +154,7 @@ def test_an_assignment_keeps_its_groups_when_the_roster_is_regrouped(office):
     office.replace_roster(joined)
     assert office.scores() == {"ann": 3.5, "bob": 3.5, "di": 3.5}
 
-    office.replace_roster(joined.replace("Birch,Team A", "Birch,Team 2"))
+    office.replace_roster(joined.replace("Birch,team  a", "Birch,Team 2"))
     assert list(office.counted()) == ["ann", "bob", "di"]
     assert [person.id for person in groups.moved_since(office.book, "hw")] == ["bob"]
     run(office.root, "regroup", "hw")
@@ -162,5 +162,5 @@ def test_an_assignment_keeps_its_groups_when_the_roster_is_regrouped(office):
     assert marks.marks_of(office.book, "hw", "bob") == {}
 
     release.set_released(office.book, "hw", True, "tess")
-    office.replace_roster(joined.replace("Birch,Team A", "Birch,Team 2") + "ed,Ed Fir,Team A\n")
+    office.replace_roster(joined.replace("Birch,team  a", "Birch,Team 2") + "ed,Ed Fir,Team A\n")
     assert list(office.counted()) == ["ann", "di"]
