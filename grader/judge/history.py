@@ -4,7 +4,7 @@ import builtins
 import copy
 import difflib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,9 +16,10 @@ from grader.notebook.read import Cell
 from grader.notebook.source import mentions_definition, names_in, parse_cell
 from grader.notes import Note
 from grader.notes.notebook import cell_stopped, missing_library, taken_from_above
+from grader.notes.refusals import call_refused, needs_skipped_statement, statement_skipped
 from grader.runtime.session.session import CellRun
 from grader.runtime.student.answers import BLANK
-from grader.runtime.wire.messages import Kind, Raised
+from grader.runtime.wire.messages import Kind, Raised, Refusal
 
 _SYNTAX = ("SyntaxError", "IndentationError", "TabError")
 _HELPER = re.compile(r"\n(?:def|class) +(\w+)")
@@ -51,6 +52,8 @@ class CellHistory:
         self._ignored: dict[str, tuple[int, str]] = {}
         self._failed: dict[int, CellRun] = {}
         self._helpers: dict[str, int] = {}
+        self._blocked: Mapping[str, Refusal] = {}
+        self._last_refusal: Refusal | None = None
 
     def add(self, cell: Cell, run: CellRun) -> None:
         self.sources[cell.number] = cell.source
@@ -69,8 +72,27 @@ class CellHistory:
             self._failed[cell.number] = run
         if run.accident:
             self.notes.append(cell_stopped(cell.number, run.accident.summary))
-        elif run.error and run.error.kind == "ModuleNotFoundError":
-            self.notes.append(missing_library(cell.number, run.error.missing))
+        for refusal in run.refusals:
+            self._last_refusal = refusal
+            if refusal.kind == "library" and refusal.subject:
+                self.notes.append(missing_library(cell.number, refusal.subject))
+            else:
+                what = refusal.kind, refusal.subject
+                self.notes.append(statement_skipped(cell.number, refusal.line, *what))
+        if run.blocked is not None:
+            self._blocked = run.blocked
+
+    def excuse(self, answers: Collection[str], finding: Finding) -> Note | None:
+        """Why a failure may be our doing: the answer needed something that we refused."""
+        blocked = [(name, self._blocked[name]) for name in answers if name in self._blocked]
+        raised = finding.raised
+        if raised and raised.kind == "NameError" and not answers and self._last_refusal:
+            blocked.append((raised.missing, self._last_refusal))  # A check may use any name.
+        for name, cause in blocked:
+            return needs_skipped_statement(name, cause.cell, cause.line, cause.kind, cause.subject)
+        if raised and raised.refusal:
+            return call_refused(raised.refusal.kind, raised.refusal.subject)
+        return None
 
     def definition(self, name: str) -> int:
         """The number of the cell that defines this answer, or 0."""

@@ -58,8 +58,17 @@ class Readings:
             found.update({check.name: chosen.found[check.name] for check in checks})
             history = history.with_answers_of(chosen.history, answers)
             doubt = doubt or reason
+        doubt = doubt or self._excuse(found)
         result = score(self.suite, found, history)
         return result.hold(doubt) if doubt and not result.fault else result
+
+    def _excuse(self, found: Findings) -> Note | None:
+        for check in self.suite.checks:
+            if found[check.name].status not in ("passed", "needs-review"):
+                for reading in self._taken:
+                    if excuse := reading.history.excuse(check.answers, reading.found[check.name]):
+                        return excuse
+        return None
 
     def _counting(self) -> Reading:
         return [each for each in self._taken if each.position <= self.positions.counting][-1]
