@@ -12,6 +12,7 @@ import re
 import socket
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from traceback import walk_tb
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -112,7 +113,8 @@ def _is_about_path(error: BaseException) -> bool:
 def _classify(error: BaseException) -> tuple[RefusalKind, str]:
     if isinstance(error, ImportError):
         return "library", str(error.name or "")
-    if isinstance(error, socket.gaierror):
+    frames = (frame for cause in _chain(error) for frame, _ in walk_tb(cause.__traceback__))
+    if isinstance(error, socket.gaierror) or any(f.f_globals is vars(socket) for f in frames):
         return "network", ""
     if isinstance(error, OSError) and (error.filename or error.errno is None):
         return "path", str(error.filename or "")

@@ -62,11 +62,15 @@ class Channel:
         return taken
 
     def _transfer(self, send_or_receive: Callable[[Any], Any], argument: object, event: int) -> Any:
+        timed_out = False
         while True:
-            self.tick(event)
+            # A send seldom has to wait, so the time before one says nothing of the other side.
+            if event == EVENT_READ or timed_out:
+                self.tick(event)
             try:
                 result = send_or_receive(argument)
             except TimeoutError:
+                timed_out = True
                 continue
             except OSError:
                 raise Broken from None
