@@ -112,6 +112,9 @@ class Template:
             if scratch:
                 scratch.remove()
 
+        def progress() -> int:
+            return int.from_bytes(os.pread(counter, 4, 0))
+
         def stop() -> int:
             try:
                 return int(self._exchange(Stop(pid)))
@@ -130,7 +133,7 @@ class Template:
             tidy()
             raise
         places = scratch.written_places if scratch else list
-        return Process(pid, link, lambda: int.from_bytes(os.pread(counter, 4, 0)), stop, places)
+        return Process(pid, link, progress, stop, places, keeps_its_group=way.is_confined)
 
     def _exchange(self, request: Start | Stop | None, descriptors: Sequence[int] = ()) -> bytes:
         if not self.lost:

@@ -72,11 +72,8 @@ class Watch:
         self.cpu += time.thread_time() - self._judge_reading
         import psutil
 
-        tree: list[Any] = []
+        tree = _tree_of(self._process)
         cpu_reading, threads, memory = 0.0, 0, 0
-        with contextlib.suppress(psutil.Error):
-            leader = psutil.Process(self._process.pid)
-            tree = [leader, *leader.children(recursive=True)]
         self._children_seen |= len(tree) > 1
         if len(tree) > self._limits.processes:
             raise self._past("processes")
@@ -117,6 +114,24 @@ class Watch:
 
     def _past(self, cause: Cause) -> Stopped:
         return Stopped(Accident.past(cause, self._limits))
+
+
+def _tree_of(process: Process) -> list[Any]:
+    import psutil
+
+    tree = []
+    if process.keeps_its_group:  # Asking for each process's group is far quicker than its parent.
+        for pid in psutil.pids():
+            try:
+                if os.getpgid(pid) == process.pid:
+                    tree.append(psutil.Process(pid))
+            except (OSError, psutil.Error):
+                pass
+    else:
+        with contextlib.suppress(psutil.Error):
+            leader = psutil.Process(process.pid)
+            tree = [leader, *leader.children(recursive=True)]
+    return tree
 
 
 def _wants_a_core(tree: list[Any]) -> bool:
