@@ -102,11 +102,11 @@ class RunningSite:
         assert "Exception on" not in self._log.read_text(), self._log.read_text()
 
     def link(self, who):
-        """That of a student, of "tess" the assistant, or of "instructor"."""
+        """That of a student, of "tess" the assistant, of "mark" the marker, or of "instructor"."""
         if who == "instructor":
             return self.owner_link
         if who not in self._links:
-            named = ["--assistant", who] if who == "tess" else []
+            named = {"tess": ["--assistant", who], "mark": ["--marker", who]}.get(who, [])
             grader(self.root, "links", *named, "--output", "links.csv")
             with (self.root / "links.csv").open() as file:
                 self._links |= {row["id"]: row["link"] for row in csv.DictReader(file)}

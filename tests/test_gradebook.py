@@ -47,7 +47,7 @@ def course(original, tmp_path):
 def read(course):
     with Gradebook(course / database.DEFAULT_PATH) as book:
         grades = read_grades(course, "hw", book)
-        return {each.student: each for each in grades if each.submission}, caveats(grades, ())
+        return {each.student: each for each in grades if each.submission}, list(caveats(grades, ()))
 
 
 def scores(course):

@@ -1,5 +1,6 @@
 """Commands that read or amend the gradebook."""
 
+import functools
 from pathlib import Path
 
 import click
@@ -8,48 +9,64 @@ from grader.cli import options, reports
 
 
 @click.command()
-@click.argument("assignment")
+@click.argument("assignment", required=False)
 @click.option("--output", "-o", type=options.OUTPUT, required=True, help=".csv, .xlsx or .json")
 @click.option("--into", type=options.EXISTING_FILE, help="Fill in a copy of this LMS gradebook.")
-@click.option("--column", help="The column to fill in, where its title does not tell.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="TITLE",
+    help="The column to fill in, where its title does not tell. For the term: ASSIGNMENT=TITLE.",
+)
+@click.option("--so-far", is_flag=True, help="Also fill in scores with answers still to be marked.")
 @click.option("--no-feedback", is_flag=True, help="Write no feedback pages.")
 @options.gradebook
 def export(
-    assignment: str,
+    assignment: str | None,
     output: Path,
     into: Path | None,
-    column: str | None,
+    columns: tuple[str, ...],
+    so_far: bool,
     no_feedback: bool,
     gradebook: Path | None,
 ) -> None:
-    """Write the grades, or fill in the gradebook that your LMS exported, and the feedback pages."""
-    from grader.feedback.text import printable
-    from grader.grading.records import present_parts
+    """Write an assignment's grades or the term's, or fill them into your LMS's gradebook.
+
+    With an ASSIGNMENT, it also writes the feedback pages.
+    """
+    from grader.grading.records import present_parts, term_of
     from grader.reports import export as exporting
     from grader.reports.scores import keep_current
     from grader.reports.writing import Pages
 
-    if column and not into:
+    if columns and not into:
         raise click.UsageError("--column names a column of the file after --into. Add that file.")
-    grades = options.open_grades(assignment, gradebook)
-    present = present_parts(options.course_root(), assignment)
-    exported = exporting.export(grades, present, output, into=into, column=column)
-    lines = []
-    if filled := exported.filled:
-        lines.append(f"Filled in {filled.filled} scores under {filled.column!r}")
-        if filled.blank:
-            lines.append(f"Left as it was: {'; '.join(filled.blank)}")
-        if filled.unmatched:
-            lines.append(f"Not matched: {', '.join(filled.unmatched)}")
-        lines += filled.notes
-    for line in [*lines, *exported.caveats, f"Wrote {options.shown(output)}"]:
-        click.echo(printable(line))
-    options.tell(*keep_current(grades))
-    if not no_feedback:
+    course = options.course()
+    request = exporting.Request(output, into, _by_assignment(columns, assignment), so_far)
+    grades = options.open_grades(assignment, gradebook) if assignment else None
+    source = grades or term_of(course, options.open_book(course.root, gradebook), to_export=True)
+    told = exporting.export(source, functools.partial(present_parts, course.root), request)
+    options.tell(*told.filled, *told.left, *told.unmatched, *told.caveats)
+    options.tell(f"Wrote {options.shown(output)}")
+    if grades:
+        options.tell(*keep_current(grades))
+    if grades and not no_feedback and not grades.book.read_only:
         reports.write_feedback(pages := Pages(grades))
         options.tell(*pages.notices())
-    if filled and filled.unmatched:
+    if told.unmatched:
         raise SystemExit(1)
+
+
+def _by_assignment(columns: tuple[str, ...], assignment: str | None) -> dict[str, str]:
+    if assignment:
+        if len(columns) > 1:
+            raise click.UsageError("One assignment goes into one --column.")
+        return {assignment: columns[0]} if columns else {}
+    pairs = [column.partition("=") for column in columns]
+    if not all(name and title for name, _, title in pairs):
+        raise click.UsageError("Say whose column it is, as in --column 'week1=Homework 1'.")
+    return {name.strip(): title for name, _, title in pairs}
 
 
 @click.command()

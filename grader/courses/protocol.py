@@ -158,6 +158,14 @@ class Assignment(ABC):
         """The file that a student starts from. It may be asked for again after it has changed."""
 
     @property
+    def data_archive_name(self) -> str:
+        """That of a zip which students need beside the handout, if there is one."""
+        return ""
+
+    def data_archive(self) -> bytes:
+        return b""
+
+    @property
     def chooser(self) -> Chooser:
         """Finds the submission among the files that one student hands in."""
         return Chooser(self.markers, self.limits.file_mb * MB)

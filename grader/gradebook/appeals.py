@@ -1,5 +1,7 @@
 """A student's request to have a problem looked at again, and the reply to it."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from grader.errors import GraderError
@@ -16,11 +18,16 @@ class Appeal(Struct, frozen=True):
     part: str
     reason: str
     reply: str | None  # None while it waits.
+    seen: int  # Whether the student has read the reply.
+
+    @property
+    def is_new_reply(self) -> bool:
+        return self.reply is not None and not self.seen
 
 
 def appeals(book: Gradebook, assignment: str, student: str | None = None) -> list[Appeal]:
     rows = book.sql.execute(
-        "SELECT id, student, part, reason, reply FROM appeals "
+        "SELECT id, student, part, reason, reply, seen FROM appeals "
         "WHERE assignment = ? AND student = coalesce(?, student) ORDER BY id",
         (assignment, student),
     )
@@ -51,6 +58,12 @@ def answer(book: Gradebook, assignment: str, id_: int, reply: str, who: str) -> 
             raise Conflict(f"Somebody has just answered this request: {appeal.reply!r}.")
         book.sql.execute("UPDATE appeals SET reply = ? WHERE id = ?", (reply, id_))
         book.log(who, assignment, appeal.student, f"answered a request on {appeal.part}: {reply}")
+
+
+def mark_as_seen(book: Gradebook, shown: Iterable[Appeal]) -> None:
+    if new := [(each.id,) for each in shown if each.is_new_reply]:
+        with book.writing():
+            book.sql.executemany("UPDATE appeals SET seen = 1 WHERE id = ?", new)
 
 
 def _require_text(text: str, demand: str) -> None:

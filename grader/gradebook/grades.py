@@ -1,7 +1,6 @@
 """Makes grades from results, marks and the course's rules, each time that they are read."""
 
 import datetime as dt
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -84,12 +83,15 @@ class Grades:
         yield from self.absent()
 
     def per_submission(self) -> Iterator[Grade]:
-        """A group comes once, as a member who has not been marked apart if there is one."""
-        sharing: dict[int, list[str]] = defaultdict(list)
-        for row in self.book.rows(self.assignment):
-            sharing[row.submission.id].append(row.student)
-        for students in sharing.values():
-            yield min(map(self.of, students), key=_is_marked_apart)
+        counted = dict.fromkeys(row.submission.id for row in self.book.rows(self.assignment))
+        return filter(None, map(self.of_submission, counted))
+
+    def of_submission(self, id_: int, member: str | None = None) -> Grade | None:
+        """A group's is this member's, or else one's who has not been marked apart, if any."""
+        students = self.book.counts_for(id_)
+        if member in students:
+            return self.of(member)
+        return min(map(self.of, students), key=_is_marked_apart, default=None)
 
     def absent(self) -> list[Grade]:
         return [self._absent(person) for person in self.book.absent(self.assignment)]

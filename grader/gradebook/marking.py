@@ -10,6 +10,7 @@ from grader.errors import GraderError
 from grader.gradebook import appeals, flags
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
 from grader.gradebook.marks import WHOLE, Conflict, Mark, Place, answer_digest, set_mark
+from grader.gradebook.people import Unsettled, unsettled
 from grader.notes import Note
 from grader.notes.grades import held
 from grader.results import CheckResult, points
@@ -107,6 +108,7 @@ class Decision:
     score: float | None
     comment: str
     met: tuple[str, ...] = ()  # Lines of the rubric. They add up to the score if none is given.
+    member: str | None = None  # Of a group, to be marked apart from it.
 
 
 @dataclass(frozen=True)
@@ -165,7 +167,7 @@ class Sheet:
 
 def sheet(grades: Grades, part: str, check: str | None, *, grouped: bool) -> Sheet:
     """With no `check`, it is of the first that a person marks, or else of the whole problem."""
-    every = list(_one_per_submission(grades))
+    every = list(grades.per_submission())
     results = (grade.problems[part].result for grade in every if part in grade.problems)
     judged = (each for result in results if result for each in result.checks)
     by_hand = list(dict.fromkeys(c.name for c in judged if c.status == "needs-review" or c.rubric))
@@ -182,18 +184,21 @@ class Queue:
     """All that waits for a person."""
 
     to_mark: Counter[tuple[str, str]] = field(default_factory=Counter)  # By problem and check.
+    unsettled: list[tuple[Grade, Unsettled]] = field(default_factory=list)
     held: list[Answer] = field(default_factory=list)
     unscored: list[Grade] = field(default_factory=list)
     flagged: list[tuple[Grade, dict[str, Note]]] = field(default_factory=list)
     requests: list[tuple[Grade, appeals.Appeal]] = field(default_factory=list)
 
     def __bool__(self) -> bool:
-        return any([self.to_mark, self.held, self.unscored, self.flagged, self.requests])
+        return any(vars(self).values())
 
 
 def queue(grades: Grades, being_graded: set[int]) -> Queue:
     found = Queue()
-    for grade in _one_per_submission(grades):
+    for each in unsettled(grades.book, grades.assignment):
+        found.unsettled.append((grades.of(each.student), each))
+    for grade in grades.per_submission():
         for part, problem in grade.problems.items():
             if not problem.weight or not (problem.marks or problem.status == "needs-review"):
                 continue
@@ -213,10 +218,6 @@ def queue(grades: Grades, being_graded: set[int]) -> Queue:
         if appeal.reply is None and (grade := grades.of(appeal.student)).submission:
             found.requests.append((grade, appeal))
     return found
-
-
-def _one_per_submission(grades: Grades) -> Iterable[Grade]:
-    return map(grades.of, grades.book.students(grades.assignment))
 
 
 def answer_of(grades: Grades, grade: Grade, part: str, check: str) -> Answer | None:
@@ -277,17 +278,21 @@ def mark_answers(
         raise GraderError(f"A comment has at most {appeals.LONGEST_TEXT} characters.")
     with grades.book.writing():
         for ticket in dict.fromkeys(tickets):
-            answer = _as_seen(grades, part, check, ticket)
+            answer = _as_seen(grades, part, check, ticket, decision.member)
             place = Place(grades.assignment, answer.grade.student, part, check)
             score = _score(answer, decision)
-            set_mark(grades.book, place, score, decision.comment, decision.marker, decision.met)
+            said = (decision.comment, decision.marker, decision.met)
+            set_mark(grades.book, place, score, *said, apart=decision.member is not None)
 
 
-def _as_seen(grades: Grades, part: str, check: str, ticket: str) -> Answer:
+def _as_seen(grades: Grades, part: str, check: str, ticket: str, member: str | None) -> Answer:
     submission, _, seen = ticket.partition(":")
-    query = "SELECT student FROM counted WHERE assignment = ? AND submission = ?"
-    row = grades.book.sql.execute(query, (grades.assignment, submission)).fetchone()
-    answer = answer_of(grades, grades.of(row[0]), part, check) if row else None
+    number = int(submission) if submission.isdecimal() and len(submission) < 19 else 0
+    attempt = grades.book.submission_to(grades.assignment, number)
+    grade = grades.of_submission(attempt.id, member) if attempt else None
+    if grade and member not in (None, grade.student):
+        raise Conflict("This student is no longer in the group. Nothing was saved.")
+    answer = answer_of(grades, grade, part, check) if grade else None
     if answer is None or not seen.startswith(f"{answer_digest(answer.problem.result)}:"):
         raise Conflict("A newer answer has come in since you opened this one. Nothing was saved.")
     if answer.ticket != ticket:

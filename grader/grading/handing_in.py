@@ -9,8 +9,9 @@ from grader.courses.protocol import Assignment
 from grader.errors import GraderError
 from grader.gradebook import appeals, backlog, groups, intake, release
 from grader.gradebook.book import Gradebook, Submission, now
-from grader.gradebook.grades import Grade, Grades
+from grader.gradebook.grades import Grade, Grades, Total
 from grader.gradebook.lateness import Lateness, lateness
+from grader.gradebook.term import Term, TermGrade
 from grader.lms.archives import Unpacker
 from grader.lms.choice import walk
 from grader.lms.collect import Received, with_work
@@ -18,6 +19,7 @@ from grader.lms.entries import Chunks, File
 from grader.lms.people import SITE, Person
 from grader.notebook.read import Unreadable, read_cells
 from grader.notes.wording import counted, listing
+from grader.settings import TermRules
 
 
 class Closed(GraderError):
@@ -33,7 +35,8 @@ class LateUpload(GraderError):
             price = f"That costs {cost.share:.0%} of its score (at most {most:.0%} is taken off)"
         super().__init__(
             f"This is late by {counted(cost.days, 'day')}. {price}. It would replace the work that "
-            "you handed in earlier, so nothing has been handed in yet."
+            "you handed in earlier, so nothing has been handed in yet. To hand it in, "
+            "choose the file again and tick the box."
         )
         self.days, self.share = cost.days, cost.share
 
@@ -83,6 +86,16 @@ class OwnWork:
     def lateness(self, submission: Submission) -> Lateness:
         return self.grades.lateness(submission, self.ids)
 
+    def must_confirm(self, time: dt.datetime | None = None) -> bool:
+        """Whether handing in then, or now, replaces work that was less late."""
+        earlier = self.counted
+        if earlier is None or not earlier.has_answers:
+            return False
+        if self.grades.rules.attempt == "first" and earlier.source == SITE:
+            return False
+        cost, paid = self.lateness_at(time or now()), self.lateness(earlier)
+        return bool(cost.days and not paid.days) or cost.share > paid.share
+
     @property
     def refusal(self) -> str:
         if self.released:
@@ -120,11 +133,15 @@ def hand_in(
     assignment: Assignment,
     person: Person,
     files: Sequence[tuple[str, bytes]],
-    late_confirmed: bool = False,
+    confirmed_days: int = 0,
 ) -> int:
-    """Returns the attempt's id once it is stored. A file that is refused costs no attempt."""
+    """Returns the attempt's id once it is stored. A file that is refused costs no attempt.
+
+    `confirmed_days` is how late the student has agreed that it may be.
+    """
+    arrived = now()
     received = _read(
-        assignment, files, Received(person.id, person.name, SITE, origin=SITE, submitted_at=now())
+        assignment, files, Received(person.id, person.name, SITE, origin=SITE, submitted_at=arrived)
     )
     work = intake.work_digest(intake.as_attempt(received))
     with book.writing():
@@ -138,8 +155,8 @@ def hand_in(
             id_ = again[-1].id
             intake.hand_in_again(book, assignment.name, again[-1], person.id)
         else:
-            if not late_confirmed:
-                _require_no_extra_cost(own, received)
+            if own.must_confirm(arrived) and own.lateness_at(arrived).days != confirmed_days:
+                raise LateUpload(own.lateness_at(arrived), own.grades.rules.late_penalty_most)
             (id_,) = intake.take_in(
                 book, assignment.name, [received], lambda _: "some", person.id
             ).attempts
@@ -148,6 +165,17 @@ def hand_in(
         backlog.add(book, id_, practice=True)
         backlog.add(book, id_, practice=False)
         return id_
+
+
+def own_term(works: Sequence[OwnWork], rules: TermRules) -> TermGrade:
+    """One student's row of the term, of the assignments whose grades they may see."""
+    out = [own for own in works if own.released]
+    totals = {
+        own.grades.assignment: Total(own.student, None, "", grade.score, bool(grade.to_review))
+        for own in out
+        if (grade := own.grade)
+    }
+    return Term([own.grades for own in out], rules).grade("", "", totals)
 
 
 def receipt(submission: Submission) -> str:
@@ -169,17 +197,6 @@ def ask_again(own: OwnWork, part: str, reason: str) -> None:
     if own.grade is None or part not in {each.id for each in own.grades.parts}:
         raise Closed("You can ask about a problem once its grade is out.")
     appeals.ask(own.grades.book, own.grades.assignment, own.student, part, reason)
-
-
-def _require_no_extra_cost(own: OwnWork, received: Received) -> None:
-    rules, earlier = own.grades.rules, own.counted
-    if earlier is None or not earlier.has_answers or not received.submitted_at:
-        return
-    if rules.attempt == "first" and earlier.source == SITE:  # It will replace nothing.
-        return
-    cost, paid = own.lateness_at(received.submitted_at), own.lateness(earlier)
-    if (cost.days and not paid.days) or cost.share > paid.share:
-        raise LateUpload(cost, rules.late_penalty_most)
 
 
 def _worse(book: Gradebook, new: Submission, old: Submission) -> list[str]:

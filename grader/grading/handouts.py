@@ -33,6 +33,7 @@ class Handouts:
         self._thread = ThreadPoolExecutor(1)
         self._made: dict[_Wanted, tuple[Future[Path], float]] = {}
         self._lock = threading.Lock()
+        self._zipping = threading.Lock()
         self._closing = False
 
     def request(self, assignment: Assignment, student: str | None = None) -> Future[Path]:
@@ -43,6 +44,16 @@ class Handouts:
             if wanted not in self._made or _is_spent(*self._made[wanted]):
                 self._made[wanted] = self._thread.submit(self._make, wanted), time.monotonic()
             return self._made[wanted][0]
+
+    def data(self, assignment: Assignment) -> Path:
+        """The zip of the data that is too large to go inside the notebook."""
+        with self._lock:
+            address = self._addresses.of(assignment)
+        key = hashlib.sha256(ascii(address).encode()).hexdigest()
+        with self._zipping:
+            if not (path := self._folder / key / assignment.data_archive_name).exists():
+                files.write(path, assignment.data_archive())
+        return path
 
     def _make(self, wanted: _Wanted) -> Path:
         self._pool.submit(wanted, wanted)

@@ -1,14 +1,16 @@
-"""Reads an assignment's grades under the course's present rules and roster."""
+"""Reads an assignment's grades, or the term's, under the course's present rules and roster."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader.courses import open_course
+from grader.courses.protocol import Course
 from grader.errors import GraderError, WrongCall
 from grader.gradebook import people
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades
 from grader.gradebook.rows import stored_rows
+from grader.gradebook.term import Term, check_term_rules
 from grader.lms.matching import Claimant, Directory
 from grader.lms.people import FILE, Identity, Person
 from grader.results import Part
@@ -20,6 +22,20 @@ def read_grades(root: Path, assignment: str, book: Gradebook) -> Grades:
     if not book.read_only:
         course.sync(assignment, book)
     return course.grades(assignment, book)
+
+
+def term_of(course: Course, book: Gradebook, *, to_export: bool = False) -> Term:
+    """The assignments for which anybody has handed in, in the course's order."""
+    known = list(dict.fromkeys([*course.assignments(), *book.assignments()]))
+    check_term_rules(course.settings.term, known)
+    names = [name for name in known if book.students(name)]
+    if to_export:
+        if not names:
+            raise WrongCall("Nothing has been graded yet. Run `grader grade ASSIGNMENT`.")
+        people.follow_roster(book, course.root, course.settings)
+        for name in () if book.read_only else names:
+            course.sync(name, book)
+    return Term([course.grades(name, book) for name in names], course.settings.term)
 
 
 def present_parts(root: Path, assignment: str) -> Sequence[Part]:

@@ -22,6 +22,7 @@ from grader.grading.handouts import Handouts
 from grader.grading.moves import log_moved_scores, remember_scores
 from grader.grading.provenance import Software
 from grader.grading.taking_in import take_in
+from grader.reports.scores import keep_current
 
 _log = logging.getLogger(__name__)
 
@@ -36,6 +37,7 @@ class Service:
         self._sandbox = sandbox
         self._software = Software(sandbox)
         self._inbox_stamps: dict[str, str] = {}
+        self._tables: dict[str, object] = {}  # What each one was last written from.
         options = sandbox_options(self.catalogue.course, book, sandbox)
         self._grader = BackgroundGrader(
             self.path, lambda: self.catalogue, self._software, options, jobs
@@ -44,6 +46,7 @@ class Service:
         for assignment in self.catalogue.assignments.values():
             if is_open(book, assignment):
                 self.handouts.request(assignment)
+        self._keep_tables_current(book)
         self._follow(book)
         self._closing = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
@@ -87,6 +90,12 @@ class Service:
         self._enqueue(book, assignment, book.students(assignment.name))
         return count
 
+    def grade_new(self, book: Gradebook, assignment: Assignment) -> None:
+        """Queues the attempts that count and have never been judged."""
+        judged = book.summaries(assignment.name)
+        new = [row for row in book.rows(assignment.name) if row.submission.id not in judged]
+        self._enqueue(book, assignment, [row.student for row in new])
+
     def _enqueue(self, book: Gradebook, assignment: Assignment, students: Sequence[str]) -> None:
         pipeline.enqueue(book, assignment, students, self._software)
         log_moved_scores(book, assignment)  # Those of the students who need no judging.
@@ -100,10 +109,12 @@ class Service:
                 try:
                     self.catalogue = refreshed(self.catalogue, book, self._sandbox)
                     self._follow(book)
+                    self._keep_tables_current(book)
                 except Exception:
                     _log.exception("The course could not be read again")
                 # It works a tenth of the time at most, since pages share its interpreter.
                 rest = min(max(1, 10 * (time.thread_time() - started)), 30)
+            self._keep_tables_current(book)
 
     def _follow(self, book: Gradebook) -> None:
         """Catches up with what has been done outside the site."""
@@ -127,7 +138,15 @@ class Service:
         """Only new work is graded: a regrade of the others is the instructor's to ask for."""
         if not assignment.has_submissions():
             return
-        students = take_in(book, assignment, [], "the site")
-        counted = filter(None, (book.counted(assignment.name, who) for who in students))
-        new = [each.student for each in counted if book.result(each.id) is None]
-        self._enqueue(book, assignment, new)
+        take_in(book, assignment, [], "the site")
+        self.grade_new(book, assignment)
+
+    def _keep_tables_current(self, book: Gradebook) -> None:
+        """Writes grades/NAME.csv again once an assignment has changed and its grading is done."""
+        for name, assignment in self.catalogue.gradable.items():
+            state = (book.revision(), assignment.rules)
+            if self._tables.setdefault(name, state) == state or backlog.awaiting_grades(book, name):
+                continue
+            self._tables[name] = state
+            for notice in keep_current(assignment.grades(book)) if book.students(name) else ():
+                _log.warning(notice)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.errors import GraderError
 from grader.lms.headers import identify
@@ -28,6 +28,11 @@ class Column:
     title: str
     lms: str | None = None
     maximum: str = ""  # As the file writes it.
+    is_certain: bool = True  # If not, its title only contains the assignment's.
+
+
+class NoColumn(GraderError):
+    """The gradebook has no column for the assignment."""
 
 
 def find_column(table: Table, titles: Sequence[str], wanted: str | None) -> Column:
@@ -42,30 +47,27 @@ def find_column(table: Table, titles: Sequence[str], wanted: str | None) -> Colu
     else:
         found = _titled(graded, titles)
     if len(found) == 1:
-        return found[0]
+        return replace(found[0], is_certain=bool(wanted or _called(found, titles)))
     sought = " or ".join(repr(title) for title in dict.fromkeys([wanted] if wanted else titles))
     choices = ", ".join(repr(table.header[column.index]) for column in (found or graded)[:40])
-    raise GraderError(
-        f"{table.path} has {'several columns' if found else 'no column'} for {sought}. "
-        + (f"Choose with --column from: {choices}. " if choices else "")
-        + ("" if found else "If the assignment is missing, add it in the LMS and export again.")
+    advice = f"Choose with --column from: {choices}. " if choices else ""
+    if found:
+        raise GraderError(f"{table.path} has several columns for {sought}. {advice}".rstrip())
+    raise NoColumn(
+        f"{table.path} has no column for {sought}. {advice}"
+        "If the assignment is missing, add it in the LMS and export again."
     )
 
 
-def decimal_mark(table: Table, column: Column) -> str | None:
+def decimal_mark(table: Table) -> str | None:
     """The mark that the table's numbers use, if any of them shows it."""
-    identity = identify(table.header).columns
-    cells = (
-        cell.strip()
-        for row in table.body
-        for index, cell in enumerate(table.rows[row])
-        if index not in identity
-    )
-    marks = Counter(match[1] for cell in cells if (match := _DECIMAL.fullmatch(cell)))
-    if marks:
+    others = set(range(len(table.header))) - identify(table.header).columns
+    cells = (table.cell(row, index) for row in table.body for index in others)
+    if marks := Counter(match[1] for cell in cells if (match := _DECIMAL.fullmatch(cell))):
         return marks.most_common(1)[0][0]
-    if match := _DECIMAL.fullmatch(column.maximum):
-        return match[1]
+    for column in _columns(table):
+        if match := _DECIMAL.fullmatch(column.maximum):
+            return match[1]
     return "," if isinstance(table.source, CsvStyle) and table.source.separator == ";" else None
 
 
@@ -134,12 +136,17 @@ def _worksheet_column(table: Table) -> Column:
 
 def _titled(columns: list[Column], titles: Sequence[str]) -> list[Column]:
     """A column that is called just that comes first, then one that holds the most titles."""
-    patterns = [pattern for title in titles if (pattern := _title_pattern(title))]
-    if exact := [c for c in columns if any(p.fullmatch(c.title.strip()) for p in patterns)]:
+    if exact := _called(columns, titles):
         return exact
+    patterns = [pattern for title in titles if (pattern := _title_pattern(title))]
     counts = [sum(bool(p.search(column.title)) for p in patterns) for column in columns]
     most = max(counts, default=0)
     return [column for column, count in zip(columns, counts, strict=True) if count == most > 0]
+
+
+def _called(columns: list[Column], titles: Sequence[str]) -> list[Column]:
+    patterns = [pattern for title in titles if (pattern := _title_pattern(title))]
+    return [c for c in columns if any(pattern.fullmatch(c.title.strip()) for pattern in patterns)]
 
 
 def _title_pattern(title: str) -> re.Pattern[str] | None:

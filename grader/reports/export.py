@@ -1,59 +1,131 @@
-"""Writes grades as JSON, as a table, or into the gradebook that an LMS exported."""
+"""Exports an assignment or the term, for the command and the site alike."""
 
-import functools
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.gradebook.grades import Grade, Grades
-from grader.lms.fill import Filled, Score, fill, is_filled_copy
+from grader.errors import GraderError, WrongCall
+from grader.gradebook.grades import Grades
+from grader.gradebook.lms_rows import students_by_row
+from grader.gradebook.term import Term
+from grader.lms.columns import NoColumn
+from grader.lms.fill import LmsGradebook, Scores
+from grader.lms.roster import is_moodle_worksheet
+from grader.notes.wording import counted, listing
 from grader.reports.caveats import caveats
-from grader.reports.scores import holds_our_scores, outputs_of, write_json, write_scores
+from grader.reports.scores import holds_our_scores, outputs_of, write_json, write_scores, write_term
 from grader.results import Part
+
+# Gives an assignment's problems as the course now has them.
+Present = Callable[[str], Sequence[Part]]
 
 
 @dataclass(frozen=True)
+class Request:
+    output: Path
+    into: Path | None = None  # An LMS's gradebook, of which the output is a filled-in copy.
+    columns: Mapping[str, str] = field(default_factory=dict)  # In that file, by assignment.
+    so_far: bool = False  # Fill in even the scores of which a part waits for a person.
+
+
+@dataclass
 class Exported:
-    caveats: list[str]
-    filled: Filled | None = None  # Only for an LMS's gradebook.
+    """Each list holds sentences."""
+
+    filled: list[str] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)  # Why a score found no row.
+    caveats: list[str] = field(default_factory=list)
+    left: list[str] = field(default_factory=list)  # The cells and columns that were not filled.
 
 
-def export(
-    grades: Grades,
-    present: Sequence[Part],
-    output: Path,
-    *,
-    into: Path | None = None,
-    column: str | None = None,
-) -> Exported:
-    """Writes a new table or JSON file or, with `into`, a filled-in copy of an LMS's gradebook.
-
-    `present` holds the problems as the course now has them.
-    """
-    filled, outputs = None, outputs_of(grades.book, into)
-    recognise = functools.partial(is_filled_copy, into) if into else holds_our_scores
-    with outputs.guarding(output, recognise):
-        if into:
-            filled = _fill_in(grades, into, output, column)
-        elif output.suffix.lower() == ".json":
-            write_json(output, grades, grades)
+def export(source: Grades | Term, present: Present, request: Request) -> Exported:
+    assignments = source.assignments if isinstance(source, Term) else [source]
+    told, output = Exported(), request.output
+    outputs = outputs_of(assignments[0].book, request.into)
+    if request.into:
+        gradebook = LmsGradebook(request.into)
+        if isinstance(source, Term):
+            _fill_term(gradebook, source, request, told)
         else:
-            write_scores(output, grades, grades)
-    return Exported([*caveats(grades, present), *outputs.notices()], filled)
+            _fill(gradebook, source, request, told)
+        with outputs.guarding(output, gradebook.is_earlier_copy):
+            gradebook.save(output)
+    else:
+        with outputs.guarding(output, holds_our_scores):
+            if isinstance(source, Term):
+                write_term(output, source)
+            elif output.suffix.lower() == ".json":
+                write_json(output, source, source)
+            else:
+                write_scores(output, source, source)
+    for grades in assignments:
+        about = f"{grades.assignment}: " if isinstance(source, Term) else ""
+        told.caveats += [about + each for each in caveats(grades, present(grades.assignment))]
+    if isinstance(source, Term) and not request.into:
+        told.caveats += term_caveats(source)
+    told.caveats += outputs.notices()
+    return told
 
 
-def _fill_in(grades: Grades, into: Path, output: Path, column: str | None) -> Filled:
-    scores = [
-        Score(grade.student, _name_in_lms(grade), grade.aliases, grade.score, grade.max_score)
-        for grade in grades
-        if grade.submission
-    ]
-    return fill(into, output, scores, titles=[grades.assignment, grades.title], column=column)
+def term_caveats(term: Term) -> list[str]:
+    found = []
+    if running := [each.assignment for each in term.assignments if not each.deadline_passed]:
+        found.append(f"Work can still come in for {listing(running)}. What is missing counts as 0.")
+    if len(term.assignments) > 1 and not term.assignments[0].book.has_roster():
+        found.append("There is no roster, so a student who has two ids has two rows.")
+    return found
 
 
-def _name_in_lms(grade: Grade) -> str:
-    """A Moodle team's number may be a student's too, so the roster's name could be wrong."""
-    submission = grade.submission
-    if submission and submission.lms == "Moodle" and submission.name:
-        return submission.name
-    return grade.name
+def _fill_term(gradebook: LmsGradebook, term: Term, request: Request, told: Exported) -> None:
+    names = [grades.assignment for grades in term.assignments]
+    if unknown := sorted(request.columns.keys() - names):
+        raise WrongCall(f"{unknown[0]} is not among the graded assignments: {', '.join(names)}.")
+    if is_moodle_worksheet(gradebook.table):
+        raise WrongCall("A grading worksheet is one assignment's. Name that assignment.")
+    without_column = []
+    for grades in term.assignments:
+        if not grades.max_score:
+            told.left.append(f"{grades.assignment} is worth no points, so it was left out.")
+            continue
+        try:
+            _fill(gradebook, grades, request, told, about=f"{grades.assignment}: ")
+        except NoColumn:
+            if grades.assignment in request.columns:
+                raise
+            without_column.append(grades.assignment)
+    advice = "Name each one's column, as in --column 'week1=Homework 1'."
+    if not told.filled:
+        raise GraderError(f"{request.into} has no column for any of {listing(names)}. {advice}")
+    if without_column:
+        told.caveats.append(f"No column was found for {', '.join(without_column)}. {advice}")
+
+
+def _fill(
+    gradebook: LmsGradebook, grades: Grades, request: Request, told: Exported, about: str = ""
+) -> None:
+    name = grades.assignment
+    totals = {total.student: total for total in grades.totals() if total.handed_in}
+    match = students_by_row(grades.book, name, gradebook.table)
+    ready, waiting, others = {}, [], []
+    for row, person in gradebook.people.items():
+        total = totals.get(match.students[row]) if row in match.students else None
+        if total is None or total.score is None:
+            others.append(str(person))
+        elif total.to_review and not request.so_far:
+            waiting.append(str(person))
+        else:
+            ready[row] = total.score
+    scores = Scores([name, grades.title], grades.max_score, ready, request.columns.get(name))
+    filled = gradebook.fill(scores)
+    told.filled.append(f"Filled in {counted(len(filled.values), 'score')} under {filled.header!r}")
+    told.caveats += [about + note for note in filled.notes]
+    if match.unmatched:
+        told.unmatched.append(f"{about}Not matched: {', '.join(match.unmatched)}")
+        told.unmatched += dict.fromkeys(match.unmatched.values())
+    if waiting:
+        told.caveats.append(
+            f"{about}Not filled in until their held or written answers are marked: "
+            f"{'; '.join(waiting)}. --so-far fills in what they have earned so far."
+        )
+    if others:
+        told.left.append(f"{about}Left as it was: {'; '.join(others)}")

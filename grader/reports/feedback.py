@@ -5,7 +5,6 @@ Templates get only these values, so no fault, rubric or classmate's id can reach
 
 from collections.abc import Iterable
 
-from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -74,7 +73,7 @@ def grade_feedback(grade: Grade, title: str, reader: Reader) -> GradeFeedback:
     under_problems = {notice for problem in problems for notice in problem.notices}
     return GradeFeedback(
         title=title,
-        who=grade.name or grade.student,
+        who=grade.group or grade.name or grade.student,
         filename=grade.submission.filename if grade.submission else "",
         score=grade.score,
         max_score=grade.max_score,
@@ -95,15 +94,3 @@ def practice_feedback(result: Result, parts: Iterable[Part]) -> PracticeFeedback
         notes=readable_notes(result.flags, reader),
         problems=[problem_feedback(id_, result.problems[id_], reader) for id_ in judged],
     )
-
-
-def problem_fragment(problem: ProblemFeedback) -> Markup:
-    from grader.reports.pages import fragment  # Scores alone do not need the typesetter.
-
-    return fragment("problem.html", problem=problem)
-
-
-def feedback_fragment(feedback: GradeFeedback) -> Markup:
-    from grader.reports.pages import fragment
-
-    return fragment("feedback.html", feedback=feedback)

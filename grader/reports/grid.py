@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from grader.gradebook.grades import Grade, Grades
+from grader.gradebook.term import TermGrade
 
-Row = TypeVar("Row", bound=Grade)
+Row = TypeVar("Row", Grade, TermGrade)
 _CELLS_A_PAGE = 4000
 
 

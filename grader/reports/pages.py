@@ -9,13 +9,17 @@ import jinja2
 from markupsafe import Markup
 
 from grader.feedback.html import details_html, with_code
-from grader.feedback.model import STATUS_WORDS
+from grader.feedback.model import STATUS_WORDS, ProblemFeedback
 from grader.reports.markdown import render_markdown
 from grader.results import points
 
 
 def fragment(template: str, **values: object) -> Markup:
     return Markup(_templates().get_template(template).render(values))
+
+
+def problem_fragment(problem: ProblemFeedback) -> Markup:
+    return fragment("problem.html", problem=problem)
 
 
 def page(title: str, body: Markup) -> bytes:
@@ -39,6 +43,8 @@ FILTERS: dict[str, Callable[..., object]] = {  # The site's templates have these
     "in_words": STATUS_WORDS.get,
     "with_code": lambda text: Markup(with_code(text)),
     "details": lambda details: Markup(details_html(details)),
+    "problem_card": problem_fragment,
+    "summary": lambda feedback: fragment("summary.html", feedback=feedback),
     "markdown": render_markdown,
     # A whole class shares its prompts and hints, so each is typeset once.
     "shared_markdown": _cached(render_markdown),

@@ -1,4 +1,4 @@
-"""An assignment's grades as JSON or as a table, and the copies that lie beside the gradebook."""
+"""Grades as JSON or as a table, and the copies that lie beside the gradebook."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,6 +12,7 @@ from grader.feedback.text import findings_text
 from grader.files import Outputs, WouldOverwrite
 from grader.gradebook.book import Gradebook
 from grader.gradebook.grades import Grade, Grades, ProblemGrade
+from grader.gradebook.term import Term, TermGrade
 from grader.lms.tables import Cell, ends_with_columns, write_table
 from grader.notes import sentence, sentences
 from grader.reports.feedback import graded_problem, student_reader
@@ -39,6 +40,8 @@ def keep_current(grades: Grades, *, with_json: bool = False) -> list[str]:
 
     Returns what to tell. A file that somebody has edited is left, and stops nothing.
     """
+    if grades.book.read_only:
+        return []
     outputs, told = outputs_of(grades.book), []
     for ending, write in ((".csv", write_scores), (".json", write_json)):
         path = beside(grades, ending)
@@ -108,3 +111,42 @@ def write_scores(path: Path, grades: Grades, rows: Iterable[Grade]) -> None:
             yield [grade.student, grade.name, *scores, *totals, "; ".join(notes)]
 
     write_table(path, ["student", "name", *ids, "late_penalty", "score", *_LAST_COLUMNS], cells())
+
+
+def write_term(path: Path, term: Term) -> None:
+    """JSON, CSV or XLSX, by the file's ending. An assignment's score is before its weight."""
+    names = [grades.assignment for grades in term.assignments]
+
+    def scores(grade: TermGrade) -> list[float | None]:
+        return [grade.totals[name].score if name in grade.totals else None for name in names]
+
+    if path.suffix.lower() != ".json":
+        header = ["student", "name", *names, "total", "percent", *_LAST_COLUMNS]
+        rows = (
+            [g.student, g.name, *scores(g), g.score, g.percent, g.max_score, "; ".join(_notes(g))]
+            for g in term.everybody()
+        )
+        write_table(path, header, rows)
+        return
+    students = [
+        {
+            "student": grade.student,
+            "name": grade.name,
+            "assignments": dict(zip(names, scores(grade), strict=True)),
+            "total": grade.score,
+            "percent": grade.percent,
+            "max_score": grade.max_score,
+            "notes": list(_notes(grade)),
+        }
+        for grade in term.everybody()
+    ]
+    files.write(path, JSON_START + b'"students":%b}\n' % msgspec.json.encode(students))
+
+
+def _notes(grade: TermGrade) -> Iterator[str]:
+    if grade.unscored:
+        yield f"no score: {', '.join(grade.unscored)}"
+    if grade.waiting:
+        yield f"to mark by hand: {', '.join(grade.waiting)}"
+    if grade.dropped:
+        yield f"dropped: {', '.join(grade.dropped)}"

@@ -24,7 +24,7 @@ class SimilarityReport:
 
 def similarity_report(grades: Grades, boilerplate: Iterable[str]) -> SimilarityReport:
     people, code = {}, {}
-    for grade in grades:
+    for grade in grades.per_submission():  # A group's members are not alike to each other.
         if answers := _answers(grade):
             people[grade.student] = Person(grade.student, grade.name)
             code[grade.student] = answers

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from grader.feedback.model import Reader
 from grader.files import WouldOverwrite
-from grader.gradebook.grades import Grades
+from grader.gradebook.grades import Grade, Grades
 from grader.lms.feedback import pack_feedback
 from grader.reports.classwide import ClassReport, class_fragment, class_report
-from grader.reports.feedback import feedback_fragment, grade_feedback, student_reader
-from grader.reports.pages import is_our_page, page
+from grader.reports.feedback import grade_feedback, student_reader
+from grader.reports.pages import fragment, is_our_page, page
 from grader.reports.scores import beside, outputs_of
 from grader.reports.similar import SimilarityReport, similarity_fragment, similarity_report
 
@@ -52,12 +53,19 @@ class Pages:
             self._put(old, None)
 
         def written() -> Iterator[tuple[str | None, str, bytes]]:
-            for grade in grades:
-                if grade.submission:
-                    path = folder / names[grade.student]
-                    body = feedback_fragment(grade_feedback(grade, grades.title, reader))
-                    self._put(path, page(f"{grades.title}: feedback", body))
-                    yield grade.submission.lms, grade.submission.name_in_lms, path.read_bytes()
+            for student, name in names.items():
+                grade = grades.of(student)
+                assert grade.submission
+                self._put(folder / name, _feedback_page(grade, grades.title, reader))
+                if not grade.group:
+                    content = (folder / name).read_bytes()
+                elif student == grades.book.counts_for(grade.submission.id)[0]:
+                    # The LMS gives it to all members, so it must not be one's who is marked apart.
+                    shared = grades.of_submission(grade.submission.id) or grade
+                    content = _feedback_page(shared, grades.title, reader)
+                else:
+                    continue
+                yield grade.submission.lms, grade.submission.name_in_lms, content
 
         with self._outputs.guarding(archive, zipfile.is_zipfile):
             if not (packed := pack_feedback(archive, written())):
@@ -88,6 +96,11 @@ class Pages:
                 self._outputs.write(path, content, is_our_page)
         except WouldOverwrite as refusal:
             self._refusals.append(str(refusal))
+
+
+def _feedback_page(grade: Grade, title: str, reader: Reader) -> bytes:
+    body = fragment("feedback.html", feedback=grade_feedback(grade, title, reader))
+    return page(f"{title}: feedback", body)
 
 
 def _file_names(students: list[str]) -> dict[str, str]:

@@ -13,10 +13,20 @@ from grader.courses.protocol import Assignment
 from grader.errors import GraderError
 from grader.gradebook.book import Submission
 from grader.grading.handing_in import receipt
-from grader.reports.feedback import problem_fragment
 from grader.reports.pages import FILTERS
-from grader.web import access, common, manage, marking, names, people, review, student
-from grader.web.context import Site
+from grader.web import (
+    access,
+    attempts,
+    common,
+    manage,
+    marking,
+    names,
+    people,
+    review,
+    student,
+    term,
+)
+from grader.web.context import Site, site
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -51,13 +61,12 @@ def create_app(served: Site) -> Flask:
     app.jinja_env.globals |= {"site": served, "name_of": names.name_of, "hidden": names.hidden}
     app.jinja_env.filters |= {
         **FILTERS,
-        "problem_card": problem_fragment,
         "veiled": names.veiled,
         "when": _when,
         "handed_in": _handed_in,
         "receipt": receipt,
     }
-    for module in (access, common, student, review, marking, manage, people):
+    for module in (access, common, student, review, marking, attempts, manage, term, people):
         app.register_blueprint(module.pages)
     app.add_url_rule("/static/reports.css", "report_style", _report_style)
     app.after_request(_protect)
@@ -74,15 +83,16 @@ def _report_style() -> Response:
     return send_file(Path(reports.__file__).with_name("style.css"))
 
 
-def _when(time: dt.datetime, assignment: Assignment, seconds: bool = False) -> str:
-    local = time.astimezone(assignment.rules.zone)
+def _when(time: dt.datetime, assignment: Assignment | None = None, seconds: bool = False) -> str:
+    rules = assignment.rules if assignment else site().service.catalogue.course.settings
+    local = time.astimezone(rules.zone)
     clock = f"{local:%H:%M:%S}" if seconds else f"{local:%H:%M}"
     return f"{local:%a} {local.day} {local:%b %Y}, {clock} {local:%Z}"
 
 
 def _handed_in(submission: Submission, assignment: Assignment, seconds: bool = False) -> str:
     return _when(
-        submission.time_in(assignment.rules.zone) or submission.received_at, assignment, seconds
+        submission.time_in(assignment.rules.lms_zone) or submission.received_at, assignment, seconds
     )
 
 

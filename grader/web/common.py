@@ -9,9 +9,10 @@ from flask.typing import ResponseReturnValue
 
 from grader.gradebook import release
 from grader.gradebook.book import Submission
+from grader.grading.handing_in import own_term
 from grader.web.context import book, find_assignment, may_see, site, user
 from grader.web.notebook import shown_cells
-from grader.web.student import own_submission, own_work
+from grader.web.student import own_requests, own_submission, own_work
 
 pages = Blueprint("common", __name__)
 _PATIENCE = 0.1  # Seconds. A class that downloads at once must not take up every thread.
@@ -23,8 +24,13 @@ def home() -> ResponseReturnValue:
         each for each in site().service.catalogue.assignments.values() if may_see(each.name)
     ]
     if user().role == "student":
-        rows = [(each, own_work(each)) for each in assignments]
-        return render_template("student/home.html", rows=rows)
+        works = [own_work(each) for each in assignments]
+        replies = [any(each.is_new_reply for each in own_requests(own)) for own in works]
+        return render_template(
+            "student/home.html",
+            rows=zip(assignments, works, replies, strict=True),
+            term=own_term(works, site().service.catalogue.course.settings.term),
+        )
     overview = [
         (each, each.grades(book()), release.visibility(book(), each.name)) for each in assignments
     ]
@@ -46,6 +52,13 @@ def handout(name: str) -> ResponseReturnValue:
         reason = "Please tell your instructor." if is_student else str(error)
         abort(503, f"The notebook cannot be made. {reason}")
     return send_file(making.result(), "application/octet-stream", as_attachment=True)
+
+
+@pages.get("/a/<name>/data")
+def data(name: str) -> ResponseReturnValue:
+    if not (assignment := find_assignment(name)).data_archive_name:
+        abort(404)
+    return send_file(site().service.handouts.data(assignment), as_attachment=True)
 
 
 @pages.get("/a/<name>/submissions/<int:number>/notebook")

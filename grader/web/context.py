@@ -1,9 +1,10 @@
 """What every page works with: the site, the request's gradebook, and the form that was sent."""
 
 import dataclasses
+import datetime as dt
 import functools
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import PureWindowsPath
 from typing import ParamSpec
 
@@ -19,14 +20,15 @@ from grader.gradebook.database import Unusable
 from grader.gradebook.links import User
 from grader.gradebook.marking import Opened
 from grader.gradebook.marks import Conflict
-from grader.grading.handing_in import Closed
+from grader.grading.handing_in import Closed, LateUpload
 from grader.grading.service import Service
 from grader.reports.grid import View
 from grader.web.pace import Pace, TooSoon
 from grader.web.recent import Recent
 
 Arguments = ParamSpec("Arguments")
-_STATUSES: dict[type, int] = {Closed: 403, Conflict: 409, TooSoon: 429}
+_STATUSES: dict[type, int] = {Closed: 403, Conflict: 409, LateUpload: 409, TooSoon: 429}
+_SHOWN_CHANGES = 100
 _LONGEST_FILENAME = 200  # Bytes.
 
 
@@ -70,6 +72,17 @@ def may_see(name: str) -> bool:
 def find_assignment(name: str) -> Assignment:
     found = site().service.catalogue.assignments.get(name)
     return found if found and may_see(name) else abort(404)
+
+
+def latest_changes(
+    assignment: str, students: Collection[str] | None = None
+) -> list[tuple[dt.datetime, str, str, str]]:
+    """When, who, which student and what, from the last back."""
+    every = (row for row in book().history(assignment) if students is None or row[2] in students)
+    latest = list(every)[-_SHOWN_CHANGES:]
+    return [
+        (dt.datetime.fromisoformat(at), who, whom, what) for at, who, whom, what in latest[::-1]
+    ]
 
 
 def field(name: str) -> str:

@@ -1,42 +1,40 @@
 """Running an assignment: showing it, extensions, an LMS's files, releasing and exporting."""
 
-import datetime as dt
-import io
-from pathlib import Path
+import os
 
 from flask import Blueprint, flash, redirect, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.errors import GraderError
-from grader.gradebook import backlog, extensions, marks, release
+from grader.gradebook import backlog, extensions, groups, marks, people, release
 from grader.gradebook.grades import Grades
-from grader.grading.records import present_parts
-from grader.reports import export as exporting
 from grader.reports.caveats import caveats
 from grader.reports.writing import Pages
-from grader.web.context import book, field, find_assignment, if_refused, site, user
-from grader.web.transfers import data_address, saved_uploads, scratch
+from grader.web import exporting
+from grader.web.context import book, field, find_assignment, if_refused, latest_changes, site, user
+from grader.web.transfers import saved_uploads, scratch
 
 pages = Blueprint("manage", __name__, url_prefix="/staff/<name>")
-_SHOWN_CHANGES = 100
+_MOST_TOLD = 6
 
 
 @pages.get("/manage")
 def overview(name: str) -> ResponseReturnValue:
     assignment = find_assignment(name)
     grades = assignment.grades(book())
-    changes = reversed(book().history(name)[-_SHOWN_CHANGES:])
     return render_template(
         "staff/manage.html",
         assignment=assignment,
         grades=grades,
         visibility=release.visibility(book(), name),
-        caveats=caveats(grades, assignment.parts),
+        caveats=list(caveats(grades, assignment.parts)),
+        totals=[total for total in grades.totals() if total.handed_in],
+        regrouped=groups.moved_since(book(), name),
         grading=backlog.awaiting_grades(book(), name),
         outdated=len(site().service.outdated(book(), assignment)),
         people=extensions.candidates(grades),
         granted=marks.extensions(book(), name),
-        changes=[(dt.datetime.fromisoformat(at), *rest) for at, *rest in changes],
+        changes=latest_changes(name),
     )
 
 
@@ -75,10 +73,14 @@ def cancel_extension(name: str) -> ResponseReturnValue:
 @pages.post("/uploads")
 @if_refused(overview)
 def upload(name: str) -> ResponseReturnValue:
+    told: list[str] = []
     with scratch() as folder:
+        paths, layout = saved_uploads(folder), field("layout") or None
         count = site().service.take_in(
-            book(), find_assignment(name), saved_uploads(folder), user().id
+            book(), find_assignment(name), paths, user().id, told.append, layout
         )
+    for line in told[:_MOST_TOLD]:  # They travel in a cookie.
+        flash(line.replace(f"{folder}{os.sep}", "")[:300])
     flash(f"Submissions taken in: {count}.")
     return redirect(url_for("review.grid", name=name), 303)
 
@@ -90,13 +92,16 @@ def regrade(name: str) -> ResponseReturnValue:
     return redirect(url_for("review.grid", name=name), 303)
 
 
+@pages.post("/regroup")
+def regroup(name: str) -> ResponseReturnValue:
+    people.regroup(book(), find_assignment(name).name, user().id)
+    site().service.grade_new(book(), find_assignment(name))
+    return _done(name, "The assignment now has the roster’s groups.")
+
+
 @pages.get("/grades.<any(csv, xlsx, json):ending>")
 def export(name: str, ending: str) -> ResponseReturnValue:
-    with scratch() as folder:
-        path = folder / f"grades.{ending}"
-        _export(name, path)
-        content = io.BytesIO(path.read_bytes())
-    return send_file(content, as_attachment=True, download_name=f"{name}.{ending}")
+    return exporting.download(_settled_grades(name), f"{name}.{ending}")
 
 
 @pages.post("/feedback")
@@ -111,26 +116,8 @@ def feedback(name: str) -> ResponseReturnValue:
 @pages.post("/fill")
 @if_refused(overview)
 def fill(name: str) -> ResponseReturnValue:
-    with scratch() as folder:
-        into = saved_uploads(folder)[0]
-        output = into.with_stem(f"{into.stem}-filled")
-        exported = _export(name, output, into=into, column=field("column") or None)
-        return render_template(
-            "staff/filled.html",
-            assignment=find_assignment(name),
-            filled=exported.filled,
-            caveats=exported.caveats,
-            filename=output.name,
-            address=data_address(output),
-        )
-
-
-def _export(
-    name: str, output: Path, into: Path | None = None, column: str | None = None
-) -> exporting.Exported:
-    grades = _settled_grades(name)
-    present = present_parts(site().service.root, name)
-    return exporting.export(grades, present, output, into=into, column=column)
+    columns = {name: field("column")}
+    return exporting.fill_in(_settled_grades(name), columns, assignment=find_assignment(name))
 
 
 def _settled_grades(name: str) -> Grades:

@@ -11,7 +11,8 @@ from grader.feedback.model import Reader
 from grader.gradebook import marking
 from grader.gradebook.marking import Answer, Decision, Opened
 from grader.gradebook.marks import WHOLE
-from grader.reports.feedback import graded_problem, problem_fragment
+from grader.reports.feedback import graded_problem
+from grader.reports.pages import problem_fragment
 from grader.web.context import book, field, find_assignment, if_refused, site, user
 
 pages = Blueprint("marking", __name__, url_prefix="/staff/<name>/mark")
@@ -62,7 +63,7 @@ def decision() -> Decision:
     except ValueError:
         raise GraderError("Write the score as a number, such as 1.5.") from None
     met = tuple(line.replace("\r\n", "\n") for line in request.form.getlist("met"))
-    return Decision(user().id, score, field("comment"), met)
+    return Decision(user().id, score, field("comment"), met, field("member") or None)
 
 
 def answer_fragment(answer: Answer) -> Markup:

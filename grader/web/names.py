@@ -26,7 +26,7 @@ def hidden() -> bool:
 def name_of(grade: Grade) -> str:
     if hidden():
         return f"Submission {grade.submission.id}" if grade.submission else "A student"
-    return grade.name or grade.student
+    return grade.group or grade.name or grade.student
 
 
 def veiled(text: object) -> Markup:

@@ -6,13 +6,14 @@ from typing import get_args
 from flask import Blueprint, abort, flash, g, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.courses import open_course
 from grader.errors import GraderError
 from grader.gradebook import access, links, people
 from grader.gradebook.links import User
+from grader.gradebook.marks import Conflict
 from grader.lms.tables import write_table
+from grader.notes.wording import counted, listing
 from grader.web import recent
-from grader.web.context import book, field, if_refused, site, user
+from grader.web.context import book, field, if_refused, latest_changes, site, user
 from grader.web.transfers import data_address, saved_uploads, scratch
 
 pages = Blueprint("people", __name__, url_prefix="/people")
@@ -28,6 +29,7 @@ def everybody() -> ResponseReturnValue:
         unlinked=len(access.without_links(book())),
         staff=[each for each in holders if each.role != "student"],
         owner=links.OWNER,
+        changes=latest_changes(""),
     )
 
 
@@ -35,9 +37,14 @@ def everybody() -> ResponseReturnValue:
 @if_refused(everybody)
 def roster() -> ResponseReturnValue:
     with scratch() as folder:
-        settings = open_course(site().service.root).settings
-        people.replace_roster(book(), settings, saved_uploads(folder)[0], user().id)
-    flash(f"Students on the roster: {len(book().people())}.")
+        roster = saved_uploads(folder)[0]
+        _require_consent(people.preview_roster(book(), roster))
+        settings = site().service.catalogue.course.settings
+        change = people.replace_roster(book(), settings, roster, user().id)
+    flash(
+        f"Students on the roster: {len(book().people())}. Added: {len(change.added)}. "
+        f"Taken off: {len(change.leaving)}."
+    )
     return redirect(url_for(".everybody"), 303)
 
 
@@ -84,6 +91,18 @@ def revoke() -> ResponseReturnValue:
     access.revoke(book(), named := _named(), user().id)
     flash(f"The link of {named.id} no longer works, and they are signed out.")
     return redirect(url_for(".everybody"), 303)
+
+
+def _require_consent(change: people.RosterChange) -> None:
+    """The box that is ticked holds the number of students whose leaving was shown."""
+    if change.leaving and field("leaving") != str(len(change.leaving)):
+        g.leaving = len(change.leaving)
+        raise Conflict(
+            f"Nothing has changed yet. This file would take {counted(g.leaving, 'student')} off "
+            f"the roster, and end {counted(len(change.links_ending), 'link')}: "
+            f"{listing(map(str, change.leaving))}. "
+            "If that is meant, choose it again and tick the box."
+        )
 
 
 def _named() -> User:

@@ -1,17 +1,24 @@
 """The staff's views of an assignment: the grid, the report, the queue and each submission."""
 
-import datetime as dt
-
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.gradebook import appeals, backlog, flags, marking, release
+from grader.gradebook import appeals, backlog, flags, marking, people, release
 from grader.gradebook.book import Submission
 from grader.gradebook.marks import WHOLE
 from grader.reports.classwide import class_fragment, class_report
 from grader.reports.grid import class_grid
 from grader.reports.similar import similarity_fragment, similarity_report
-from grader.web.context import asked_view, book, field, find_assignment, if_refused, site, user
+from grader.web.context import (
+    asked_view,
+    book,
+    field,
+    find_assignment,
+    if_refused,
+    latest_changes,
+    site,
+    user,
+)
 from grader.web.marking import answer_fragment, decision
 from grader.web.student import practice_of
 
@@ -63,32 +70,36 @@ def queue(name: str) -> ResponseReturnValue:
 @pages.post("/flags")
 @if_refused(queue)
 def dismiss(name: str) -> ResponseReturnValue:
-    found = _submission(name, request.form.get("number", 0, type=int))
-    grade = find_assignment(name).grades(book()).of(found.student)
-    if grade.submission == found:
+    found = find_submission(name, request.form.get("number", 0, type=int))
+    if grade := find_assignment(name).grades(book()).of_submission(found.id):
         flags.dismiss(book(), name, grade, request.form.getlist("flag"), user().id)
     return redirect(url_for(".queue", name=name, _anchor="flags"), 303)
 
 
 @pages.get("/submissions/<int:number>")
 def submission(name: str, number: int) -> ResponseReturnValue:
-    assignment, found = find_assignment(name), _submission(name, number)
+    assignment, found = find_assignment(name), find_submission(name, number)
     grades = assignment.grades(book())
-    grade = grades.of(found.student)
-    counts = grade.submission == found
+    member = request.values.get("member")
+    counted = grades.of_submission(number, member)
+    grade, counts = counted or grades.of(found.student), counted is not None
     answers = filter(None, (marking.answer_of(grades, grade, p.id, WHOLE) for p in grades.parts))
-    changes = (row for row in book().history(name) if row[2] in (grade.student, *grade.aliases))
+    students = book().counts_for(number) or [grade.student]
     return render_template(
         "staff/submission.html",
         assignment=assignment,
         submission=found,
         grade=grade,
         counts=counts,
+        doubt=next((d for d in people.unsettled(book(), name) if d.student == grade.student), None),
+        member=member if member == grade.student and grade.group else None,
+        members=[grades.of(who) for who in book().counts_for(number)] if grade.group else [],
+        roster=sorted(book().people(), key=str) if counts and not grade.group else [],
         answers=[(each, answer_fragment(each)) for each in answers] if counts else [],
         practice=None if counts else practice_of(assignment, found),
         attempts=book().attempts(name, found.student),
-        requests=appeals.appeals(book(), name, found.student),
-        changes=[(dt.datetime.fromisoformat(at), who, what) for at, who, _, what in changes],
+        requests=[each for each in appeals.appeals(book(), name) if each.student in students],
+        changes=latest_changes(name, {grade.student, *grade.aliases}),
     )
 
 
@@ -96,9 +107,12 @@ def submission(name: str, number: int) -> ResponseReturnValue:
 @if_refused(submission)
 def override(name: str, number: int) -> ResponseReturnValue:
     grades = find_assignment(name).grades(book())
-    marking.mark_answers(grades, field("part"), WHOLE, [field("ticket")], decision())
+    decided = decision()
+    marking.mark_answers(grades, field("part"), WHOLE, [field("ticket")], decided)
     anchor = f"problem-{field('part')}"
-    return redirect(url_for(".submission", name=name, number=number, _anchor=anchor), 303)
+    return redirect(
+        url_for(".submission", name=name, number=number, member=decided.member, _anchor=anchor), 303
+    )
 
 
 @pages.post("/submissions/<int:number>/reply")
@@ -110,5 +124,5 @@ def reply(name: str, number: int) -> ResponseReturnValue:
     return redirect(url_for(".queue", name=name), 303)
 
 
-def _submission(name: str, number: int) -> Submission:
+def find_submission(name: str, number: int) -> Submission:
     return book().submission_to(find_assignment(name).name, number) or abort(404)

@@ -1,6 +1,6 @@
 """A student's pages: the assignment, handing in, the receipt, and asking to be looked at again."""
 
-from flask import Blueprint, abort, flash, redirect, render_template, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.courses.protocol import Assignment
@@ -11,7 +11,6 @@ from grader.grading.handing_in import OwnWork
 from grader.lms.people import Person
 from grader.reports.feedback import (
     PracticeFeedback,
-    feedback_fragment,
     grade_feedback,
     practice_feedback,
     student_reader,
@@ -25,14 +24,17 @@ pages = Blueprint("student", __name__, url_prefix="/a/<name>")
 def overview(name: str) -> ResponseReturnValue:
     assignment = find_assignment(name)
     own = own_work(assignment)
-    grade, reader = own.grade, student_reader(own.grades)
+    feedback, requests = None, own_requests(own)
+    if grade := own.grade:
+        feedback = grade_feedback(grade, own.grades.title, student_reader(own.grades))
+        appeals.mark_as_seen(book(), requests)
     return render_template(
         "student/assignment.html",
         assignment=assignment,
         own=own,
         history=[(each, practice_of(assignment, each)) for each in own.attempts],
-        feedback=grade and feedback_fragment(grade_feedback(grade, own.grades.title, reader)),
-        requests=appeals.appeals(book(), name, own.student) if grade else [],
+        feedback=feedback,
+        requests=requests,
     )
 
 
@@ -41,7 +43,8 @@ def overview(name: str) -> ResponseReturnValue:
 def hand_in(name: str) -> ResponseReturnValue:
     site().pace.admit(user().id)
     files = [(filename, file.read()) for filename, file in uploads()]
-    number = handing_in.hand_in(book(), find_assignment(name), _person(), files)
+    days_late = request.form.get("late", 0, type=int)
+    number = handing_in.hand_in(book(), find_assignment(name), _person(), files, days_late)
     site().service.wake()
     return redirect(url_for(".receipt", name=name, number=number), 303)
 
@@ -57,6 +60,7 @@ def receipt(name: str, number: int) -> ResponseReturnValue:
         assignment=assignment,
         own=own,
         submission=submission,
+        receipt=handing_in.receipt_of(own, submission),
         waiting=waiting,
         practice=None if waiting else practice_of(assignment, submission),
     )
@@ -72,6 +76,10 @@ def ask(name: str) -> ResponseReturnValue:
 
 def own_work(assignment: Assignment) -> OwnWork:
     return handing_in.standing(book(), assignment, _person())
+
+
+def own_requests(own: OwnWork) -> list[appeals.Appeal]:
+    return appeals.appeals(book(), own.grades.assignment, own.student) if own.released else []
 
 
 def own_submission(own: OwnWork, number: int) -> Submission:

@@ -10,7 +10,7 @@ from grader.feedback.model import Reader, problem_feedback
 from grader.feedback.notebook import problem_html
 from grader.feedback.text import problem_text
 from grader.notes import grading, notebook
-from grader.reports.feedback import problem_fragment
+from grader.reports.pages import problem_fragment
 from grader.results import CheckResult, ProblemResult
 
 VIEWS = [problem_text, problem_html, problem_fragment]

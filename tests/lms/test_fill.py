@@ -3,11 +3,14 @@ import zipfile
 import openpyxl
 import pytest
 from lms.handins import ANN, BOB, as_zip, received
+from stored import held, store
 
 from grader.errors import GraderError
+from grader.gradebook.book import Gradebook
+from grader.lms.collect import Received
 from grader.lms.feedback import pack_feedback
-from grader.lms.fill import Score, fill
 from grader.lms.roster import read_roster
+from grader.reports.export import Request, export
 
 # Jane scores 3 of 8 and Zoë 8 of 8, on a column of 20 points; Al hands in nothing.
 CANVAS = """\
@@ -79,25 +82,32 @@ CLASSES = {
         ],
     ),
 }
-SCORES = [Score("x1", "Jane Doe", (), 3, 8), Score("x2", "Zoë Müller", (), 8, 8)]
-TITLES = ["I.3", "Activations"]
+SCORES = [(Received("11", "Jane Doe", "Moodle"), 3), (Received("12", "Zoë Müller", "Moodle"), 8)]
+
+
+def exported(into, output, scores=SCORES, column=None, most=8, so_far=False):
+    with Gradebook(into.with_name("book.sqlite")) as book:
+        grades = store(book, "I.3", scores, "Activations", most)
+        request = Request(output, into, {"I.3": column} if column else {}, so_far)
+        return export(grades, lambda _: (), request)
 
 
 def filled(tmp_path, text, scores=SCORES, encoding="utf-8", **options):
     (tmp_path / "in.csv").write_bytes(text.encode(encoding))
-    result = fill(tmp_path / "in.csv", tmp_path / "out.csv", scores, titles=TITLES, **options)
-    return (tmp_path / "out.csv").read_bytes(), result
+    told = exported(tmp_path / "in.csv", tmp_path / "out.csv", scores, **options)
+    return (tmp_path / "out.csv").read_bytes(), told
 
 
 @pytest.mark.parametrize("lms", CLASSES)
 def test_from_the_download_to_the_gradebook_and_the_feedback(tmp_path, lms):
     gradebook, encoding, names, uploads = CLASSES[lms]
     work = received(as_zip(tmp_path, dict(zip(names, [ANN, BOB], strict=True)))).values()
-    scores = [Score(w.student, w.name, (), {ANN: 3, BOB: 8}[w.content], 8) for w in work]
-    output, result = filled(tmp_path, gradebook.format("", ""), scores, encoding)
+    scores = [(each, {ANN: 3, BOB: 8}[each.content]) for each in work]
+    output, told = filled(tmp_path, gradebook.format("", ""), scores, encoding)
     assert output == gradebook.format("7.5", "20").encode(encoding)
-    assert (result.lms, result.filled, result.unmatched, result.notes) == (lms, 2, (), ())
-    assert ["Roe" in person for person in result.blank] == [True]
+    assert told.filled[0].startswith("Filled in 2 scores") and not told.unmatched
+    assert ["new worksheet" in each for each in told.caveats] == ([True] if lms == "Moodle" else [])
+    assert ["Roe" in person for person in told.left] == [True]
     assert len(read_roster(tmp_path / "in.csv")) == 3
 
     upload = tmp_path / "feedback.zip"
@@ -127,6 +137,8 @@ Teilnehmer/in12;Zoë Müller;Abgegeben;{};20,00;-
         ("Grades, spring\n\n" + BRIGHTSPACE + "\n,,,,\n\n", "utf-8", ["7.5", "20"]),
         (MOODLE.replace("20.00", "", 1), "utf-8", ["7.5", "20"]),
         (MOODLE.replace("20.00", "2.000E+01"), "utf-8", ["7.5", "20"]),
+        (CANVAS.replace("20.00", "７．５"), "utf-8", ["2.81", "7.5"]),
+        (BRIGHTSPACE.replace(":20", "：２０"), "utf-8", ["7.5", "20"]),
         (MOODLE_GRADES, "utf-8", ["3", "8"]),
         (MOODLE_GRADES.replace("Real", "Percentage"), "utf-8", ["37.5", "100"]),
     ],
@@ -138,35 +150,71 @@ def test_the_file_stays_as_it_was_saved(tmp_path, gradebook, encoding, cells):
 
 
 def test_only_scores_replace_grades_and_never_an_excuse(tmp_path):
-    scores = [Score("101", "", (), None, 8), Score("102", "", (), 8, 8), Score("9", "Bo", (), 1, 8)]
-    output, result = filled(tmp_path, CANVAS.format("12", "EX"), scores)
+    senders = [
+        Received(id_, name, "Canvas") for id_, name in [("101", ""), ("102", ""), ("9", "Bo")]
+    ]
+    scores = zip(senders, [None, 8, 1], strict=True)
+    output, told = filled(tmp_path, CANVAS.format("12", "EX"), scores, column="Homework I.3")
     assert output.decode() == CANVAS.format("12", "EX")
-    assert (result.filled, result.unmatched, len(result.blank)) == (0, ("9",), 3)
+    assert told.unmatched[0] == "Not matched: 9"
+
+
+def test_a_held_score_leaves_the_cell_and_names_the_student(tmp_path):
+    scores = [(SCORES[0][0], held(3)), SCORES[1]]
+    output, told = filled(tmp_path, MOODLE.format("12", ""), scores)
+    assert output.decode() == MOODLE.format("12", "20")
+    assert any("Jane Doe" in each and "--so-far" in each for each in told.caveats)
+    output, _ = filled(tmp_path, MOODLE.format("12", ""), scores, so_far=True)
+    assert output.decode() == MOODLE.format("7.5", "20")
 
 
 def test_namesakes_are_left_blank_and_named(tmp_path):
     gradebook = BRIGHTSPACE.replace("Roe,Al", "Doe,Jane")
-    output, result = filled(tmp_path, gradebook.format("", ""))
+    output, told = filled(tmp_path, gradebook.format("", ""))
     assert output.decode() == gradebook.format("", "20")
-    assert "Jane Doe (00071) or Jane Doe (00073)" in result.notes[0]
+    assert "Jane Doe (00071) or Jane Doe (00073)" in told.unmatched[1]
+
+
+def test_a_canvas_number_that_is_not_in_the_file_goes_to_no_namesake(tmp_path):
+    output, told = filled(
+        tmp_path, CANVAS.format("", ""), [(Received("777", "doejane", "Canvas"), 8)]
+    )
+    assert (output.decode(), told.unmatched[0]) == (CANVAS.format("", ""), "Not matched: 777")
 
 
 def test_two_submissions_for_one_row_fill_nothing(tmp_path):
-    scores = [*SCORES, Score("00071", "", (), 8, 8)]
-    output, result = filled(tmp_path, BRIGHTSPACE.format("", ""), scores)
-    assert (output.decode(), result.unmatched) == (BRIGHTSPACE.format("", "20"), ("x1", "00071"))
-
-
-def test_a_roster_id_that_equals_anothers_lms_id_is_settled_by_name(tmp_path):
-    scores = [Score("12", "Jane Doe", ("11",), 3, 8)]
-    output, _ = filled(tmp_path, MOODLE.format("", ""), scores)
-    assert output.decode() == MOODLE.format("7.5", "")
+    scores = [(Received(id_), 8) for id_ in ("jdoe", "00071", "zm")]
+    output, told = filled(tmp_path, CANVAS.format("", ""), scores)
+    assert output.decode() == CANVAS.format("", "20") and "both match" in told.unmatched[1]
 
 
 def test_a_moodle_teams_score_goes_to_its_members(tmp_path):
     gradebook = MOODLE.replace("Status", "Group").replace("Submitted", "Team A")
-    output, _ = filled(tmp_path, gradebook.format("", ""), [Score("13", "Team A", (), 4, 8)])
+    gradebook = gradebook.replace("No submission", "")
+    output, _ = filled(
+        tmp_path, gradebook.format("", ""), [(Received("13", "Team A", "Moodle"), 4)]
+    )
     assert output.decode() == gradebook.format("10", "10")
+
+
+def test_a_column_with_other_grades_is_filled_only_if_it_is_named_or_certain(tmp_path):
+    quiz = CANVAS.replace("Homework I.3", "I.3 Quiz")
+    with pytest.raises(GraderError, match=r"I\.3 Quiz.*holds other grades.*--column"):
+        filled(tmp_path, quiz.format("", "B+"))
+    assert not (tmp_path / "out.csv").exists()
+    certain = CANVAS.replace("Homework I.3", "Activations")
+    for gradebook, cells, column in [
+        (quiz, ["7.50", ""], None),  # It holds only what an earlier export gave.
+        (quiz, ["1", "2"], "I.3 Quiz"),
+        (certain, ["1", "2"], None),
+    ]:
+        output, _ = filled(tmp_path, gradebook.format(*cells), column=column)
+        assert output.decode() == gradebook.format("7.5", "20")
+
+
+def test_an_assignment_of_no_points_fills_nothing(tmp_path):
+    with pytest.raises(GraderError, match="worth no points"):
+        filled(tmp_path, MOODLE.format("8", "8"), [(SCORES[0][0], 0)], most=0)
 
 
 @pytest.mark.parametrize(
@@ -187,14 +235,15 @@ def test_a_workbook_keeps_its_formulas(tmp_path):
     for row in (["Marks"], [], ["Name", "I.3", "Total"], ["Jane Doe", None, "=B4*2"]):
         workbook.active.append(row)
     workbook.save(tmp_path / "in.xlsx")
-    fill(tmp_path / "in.xlsx", tmp_path / "out.xlsx", SCORES, titles=TITLES)
+    exported(tmp_path / "in.xlsx", tmp_path / "out.xlsx")
     row = openpyxl.load_workbook(tmp_path / "out.xlsx").active[4]
     assert [cell.value for cell in row] == ["Jane Doe", 3, "=B4*2"]
-    fill(tmp_path / "in.xlsx", tmp_path / "out.csv", SCORES, titles=TITLES)
+    exported(tmp_path / "in.xlsx", tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text() == "Name,I.3,Total\nJane Doe,3,\n"
 
 
 def test_no_break_spaces_change_no_score(tmp_path):
     table = CANVAS.replace(" ", "\N{NO-BREAK SPACE}")
-    output, result = filled(tmp_path, table.format("", ""))
-    assert (output.decode(), result.blank) == (table.format("7.5", "20"), ("Roe, Al (103)",))
+    output, told = filled(tmp_path, table.format("", ""))
+    assert output.decode() == table.format("7.5", "20")
+    assert told.left == ["Left as it was: Roe, Al (103)"]

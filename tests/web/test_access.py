@@ -29,7 +29,7 @@ def site(tmp_path_factory):
 
 def routes(tmp_path):
     """The endpoint, method and path of each, taken from the application so that none is missed."""
-    app = create_app(Site(SimpleNamespace(path=tmp_path), "", None))
+    app = create_app(Site(SimpleNamespace(path=tmp_path), ""))
     given = {"name": "hw", "number": 1, "token": "guess", "ending": "csv", "filename": "site.css"}
     for rule in sorted(app.url_map.iter_rules(), key=lambda rule: rule.endpoint.endswith("_out")):
         _, path = rule.build({name: given[name] for name in rule.arguments})
@@ -63,7 +63,7 @@ def test_every_route_as_another_student(site, tmp_path):
     site.link("bob")
     before, bob = stored(site), site.visitor("bob")
     expected = dict.fromkeys(OPEN | FOR_ANYBODY | {"student.assignment"}, 200)
-    expected |= dict.fromkeys(FOR_THE_AUTHOR | {"student.receipt"}, 404)
+    expected |= dict.fromkeys(FOR_THE_AUTHOR | {"student.receipt", "common.data"}, 404)
     expected |= dict.fromkeys(BY_TOKEN | {"access.sign_out"}, 401) | {"student.hand_in": 422}
     for endpoint, method, path in routes(tmp_path):
         response = send(bob, method, path)
@@ -85,12 +85,27 @@ def test_every_route_as_an_assistant(site, tmp_path):
             assert status == 403, endpoint
         elif endpoint in BY_TOKEN | {"access.sign_out"}:
             assert status == 401, endpoint
+        elif endpoint == "common.data":  # This assignment has none.
+            assert status == 404
         else:  # A form with no fields of its own is refused for that, and not for who sent it.
             assert status in ((200,) if method == "GET" else (200, 409, 422)), endpoint
     assert (site.query("SELECT * FROM links"), site.query("SELECT * FROM people")) == people
     owner = site.visitor("instructor")
     assert "tess released the grades" in words(owner.post("/staff/hw/released", released="no"))
     owner.post("/staff/hw/shown", shown="yes")
+
+
+def test_every_route_as_a_marker(site, tmp_path):
+    mark = site.visitor("mark")
+    before = stored(site)
+    for endpoint, method, path in routes(tmp_path):
+        if endpoint.partition(".")[0] in ("manage", "term", "attempts", "people", "student"):
+            assert send(mark, method, path).status_code == 403, endpoint
+    assert stored(site) == before
+    page = mark.get("/staff/hw/mark?part=hw.2")
+    assert "Manage" not in page.text and "Term" not in page.text
+    mark.post("/staff/hw/mark?part=hw.2&check=why", ticket=values(page.text, "ticket"), score=1)
+    assert site.visitor("tess").scores() == {"ann": 3}
 
 
 def test_no_form_is_taken_from_another_site(site, tmp_path):
@@ -170,4 +185,5 @@ def test_behind_a_proxy_with_a_roster_from_the_page(tmp_path):
         assert "list.csv" in (refusal := words(post("roster", files=("list.csv", b""))))
         assert "grader-" not in refusal  # No temporary folder is named.
         post("roster", files=("list.csv", "id;name\n7;Zoë Example\n".encode("cp1252")))
-        assert f"Zoë Example student{public}/in/" in words(post("links"))
+        shown = owner.get(post("links").headers["Location"])
+        assert f"Zoë Example student{public}/in/" in words(shown)
