@@ -20,6 +20,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+_PIP_OPTIONS = ("--retries", "1", "--no-compile")  # Offline, it then gives up within seconds.
 _IN_BROWSER = sys.platform == "emscripten"
 
 
@@ -122,11 +123,11 @@ def _install(missing: "list[str]", names: str, libraries: Path) -> None:
 
 def _installer(names: str) -> "list[str]":
     if importlib.util.find_spec("pip"):
-        return [sys.executable, "-m", "pip", "install", "--retries", "1"]
+        return [sys.executable, "-m", "pip", "install", *_PIP_OPTIONS]
     if uv := shutil.which("uv"):
         return [uv, "pip", "install", "--python", sys.executable]
     for wheel in Path(sysconfig.get_path("stdlib"), "ensurepip").glob("_bundled/pip-*.whl"):
-        return [sys.executable, str(wheel / "pip"), "install", "--retries", "1"]
+        return [sys.executable, str(wheel / "pip"), "install", *_PIP_OPTIONS]
     raise SetupFailed(f"This Python has no pip. Install {names}, and run this cell again.")
 
 

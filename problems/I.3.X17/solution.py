@@ -11,8 +11,8 @@ def rogue_unit(low, high, x, shift):
     return w, -w * edge, shift
 
 
-extrapolation_reply = """The theorem promises a good network for each compact set, such as
-[-π, π], and the real line is not compact: a longer interval needs another network. No finite ReLU
-network can do it. Past its last fold it is a straight line, which either runs off to infinity or
-is constant, and a constant misses the sine by at least 1 again and again. Even on a compact set,
+extrapolation_reply = r"""The theorem promises a good network for each compact set, such as
+$[-\pi, \pi]$, and the real line is not compact: a longer interval needs another network. No finite
+ReLU network can do it. Past its last fold it is a straight line, which either runs off to infinity
+or is constant, and a constant misses the sine by at least 1 again and again. Even on a compact set,
 the theorem says only that good weights exist, not that training finds them."""

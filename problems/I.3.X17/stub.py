@@ -4,6 +4,3 @@ def outer_lines(w, b, v, c):
 
 def rogue_unit(low, high, x, shift):
     raise NotImplementedError
-
-
-extrapolation_reply = ...  # Your reply, between """triple quotes""".
