@@ -20,11 +20,11 @@ def import_(source: Path, name: str | None, no_sandbox: bool) -> None:
     from grader.results import points
 
     root = options.course_root()
-    imported, refusals = import_into(NativeCourse(root), source, name)
+    imported, refusals = import_into(NativeCourse(root), source, name, not no_sandbox)
     sound = bool(imported) and not refusals
     for each in imported:
         options.tell(f"Wrote problems/{each.name}.* from {each.source}. Trying it out.")
-        found = review(root, each.name, not no_sandbox)
+        found = review(root, each, not no_sandbox)
         came_over = [
             f"Problems: {each.problems}, worth {points(found.points)} points",
             f"Checks: {each.checks}, of which hidden: {each.hidden_checks}",

@@ -28,11 +28,14 @@ def survivors(
 
 def gap_lines(solution: str, stub: str) -> set[int]:
     """The lines of a solution that students must write, from 1."""
-    matcher = difflib.SequenceMatcher(None, solution.split("\n"), stub.split("\n"), autojunk=False)
+    # Empty lines would match each other anywhere.
+    numbered = [(n, line) for n, line in enumerate(solution.split("\n"), 1) if line.strip()]
+    theirs = [line for line in stub.split("\n") if line.strip()]
+    matcher = difflib.SequenceMatcher(None, [line for _, line in numbered], theirs, autojunk=False)
     gaps: set[int] = set()
     for change, start, end, _, _ in matcher.get_opcodes():
-        if change != "equal":
-            gaps.update(range(start + 1, end + 1))
+        if change != "equal" and start < end:
+            gaps.update(range(numbered[start][0], numbered[end - 1][0] + 1))
     return gaps
 
 

@@ -51,6 +51,7 @@ class Finding:
     fails: bool = True  # If not, it is advice.
     blocks_release: bool = False  # The solution fails, or a secret would reach students.
     weak_check: bool = False  # A wrong answer can pass.
+    secret: str = ""  # The name of the answer that would leak.
 
 
 class Course(ABC):

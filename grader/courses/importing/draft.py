@@ -1,8 +1,10 @@
 """Gathers another tool's cells into an outline, where problems have no headings of ours."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from grader.courses.native import placement
 from grader.courses.native.outline import checks
 from grader.courses.native.outline.cells import (
     ByHand,
@@ -15,7 +17,9 @@ from grader.courses.native.outline.cells import (
     Text,
 )
 from grader.notebook.source import names_in, parse_cell
+from grader.runtime.wire.messages import Raised
 
+_POINTS = re.compile(r"[(\[] *[\d.]+ *(points?|pts?|marks?) *[)\]]", re.I)
 _HEADING = re.compile(r"^#{1,6} +\S", re.M)
 
 
@@ -27,6 +31,7 @@ class Draft:
     data: dict[str, bytes] = field(default_factory=dict)
     private: dict[str, bytes] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # What did not come over as it was.
+    was_handed_out: bool = True  # By another tool, with the same text for students.
 
     @property
     def _cells(self) -> list[Cell]:
@@ -45,6 +50,30 @@ class Draft:
         problem = ProblemOutline(f"{self.outline.name}.{name}", title, None, number, cells[start:])
         del cells[start:]
         self.outline.problems.append(problem)
+
+    def take_heading(self, heading: str) -> None:
+        """Makes it the problem's title, and takes it out of the prompt where it stands there."""
+        problem = self.outline.problems[-1]
+        problem.title = _POINTS.sub("", heading).strip() or problem.title
+        if problem.cells and isinstance(first := problem.cells[0], Text):
+            line = rf"\A[-\s]*#+ +{re.escape(heading)}[ #]*$"
+            problem.cells[0] = Text(
+                first.number, re.sub(line, "", first.source, flags=re.M).strip()
+            )
+
+    def set_aside_failing_cells(self, run: Callable[[Given | Solution], Raised | None]) -> None:
+        """Notebooks show errors on purpose, but what a solution is given must run."""
+        for cells in [self.outline.opening, *(p.cells for p in self.outline.problems)]:
+            for place, cell in enumerate(cells):
+                error = run(cell) if isinstance(cell, Given | Solution) else None
+                if error and (error.kind == "ModuleNotFoundError" or isinstance(cell, Solution)):
+                    return  # Later errors may only follow from this one, which validation reports.
+                if error:
+                    cells[place] = Text(cell.number, placement.code_cell(cell.source))
+                    self.remarks.append(
+                        f"Cell {cell.number} raises {error.kind}. Students still get it, but the "
+                        "solutions run without it."
+                    )
 
     def add_test(self, check: Check) -> None:
         if parse_cell(check.source) is None:

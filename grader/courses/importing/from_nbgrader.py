@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import replace
 
 from grader.courses.importing.draft import Draft
 from grader.courses.mutation import gap_lines
@@ -14,6 +15,7 @@ from grader.courses.native.outline.cells import (
     Text,
     Written,
 )
+from grader.courses.native.outline.gaps import stub_of
 from grader.courses.native.outline.reading import with_attachments
 from grader.courses.nbgrader.master import Master, MasterCell, MasterNotebook
 from grader.notebook.source import parse_cell
@@ -40,7 +42,7 @@ def draft_of(name: str, label: str, notebook: MasterNotebook, master: Master) ->
             has_points = False
         if cell.part and draft.outline.problems:
             if not has_points and cell.title != cell.part:
-                draft.outline.problems[-1].title = cell.title
+                draft.take_heading(cell.title)
             has_points = True
         if cell.role == "test" and draft.outline.problems:
             _add_test(draft, number, cell)
@@ -69,7 +71,9 @@ def _add_cell(draft: Draft, number: int, cell: MasterCell) -> None:
 def _code(number: int, cell: MasterCell) -> Given | Solution:
     if not cell.is_answer or parse_cell(cell.solved) is None:
         return Given(number, cell.released)
-    return Solution(number, cell.solved, frozenset(gap_lines(cell.solved, cell.released)))
+    solution = Solution(number, cell.solved, frozenset(gap_lines(cell.solved, cell.released)))
+    # Our stub names the answers, which nbgrader's does not. But its gap need not be a statement.
+    return solution if parse_cell(stub_of(solution, ())) else replace(solution, stub=cell.released)
 
 
 def _lines_left_out(solved: str, released: str) -> str:

@@ -103,13 +103,15 @@ def _add_tests(draft: Draft, question: Question, number: int) -> None:
         points = 0 if question.all_or_nothing else case.points
         about = " ".join(case.failure_message.split())
         tests.append(
-            Check(number, source, f"test_{count}", case.hidden, points, about, only_asserts)
+            Check(
+                number, source, f"{question.name}_{count}", case.hidden, points, about, only_asserts
+            )
         )
     if question.all_or_nothing and tests:
         together = Check(
             number,
             "\n".join(test.source for test in tests),
-            "all_tests",
+            question.name,
             hidden=any(test.hidden for test in tests),
             points=question.automatic_points,
             asserts_only=all(test.asserts_only for test in tests),

@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from grader import files
@@ -13,7 +14,7 @@ from grader.courses.native.outline.reading import read_authored, read_outline
 from grader.courses.nbgrader.assignment import NbgraderAssignment
 from grader.courses.nbgrader.course import NbgraderCourse
 from grader.courses.otter.source import read_master
-from grader.errors import GraderError, WrongCall
+from grader.errors import BrokenProblem, GraderError, WrongCall
 from grader.judge.problem import read_files
 from grader.notebook.read import Cell, metadata_at
 
@@ -36,7 +37,12 @@ def read_source(path: Path, name: str | None) -> Iterator[Draft | GraderError]:
     elif any(_is_nbgraders(cell) for cell in cells):
         draft = _nbgrader_notebook(path.resolve(), name, cells)
     else:
-        draft = Draft(read_outline(name, path.name, cells), _mentioned_files(path, cells))
+        try:
+            outline = read_outline(name, path.name, cells)
+        except BrokenProblem as error:
+            why = "It has no nbgrader metadata and no Otter question, so it was read as ours."
+            raise BrokenProblem(f"{error}\n{why}") from None
+        draft = Draft(outline, _mentioned_files(path, cells), was_handed_out=False)
     yield draft
 
 
@@ -101,9 +107,11 @@ def _master(course: NbgraderCourse, assignment: str) -> NbgraderAssignment:
 
 def _nbgrader_notebook(path: Path, name: str, cells: Sequence[Cell]) -> Draft:
     """In a course it is read with that course's settings and files, and elsewhere with none."""
+    master = None
     if path.parent.parent.name == "source":
-        master = _master(NbgraderCourse(path.parents[2]), path.parent.name).master
-    else:
+        with suppress(GraderError):  # The fault may lie in the course's other files.
+            master = _master(NbgraderCourse(path.parents[2]), path.parent.name).master
+    if master is None:
         with tempfile.TemporaryDirectory() as root:
             folder = Path(root, "source", name)
             files.write(folder / path.name, path.read_bytes())

@@ -1,18 +1,23 @@
 """Writes imported assignments into a course, and says how they fare there."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader import files
 from grader.courses.importing.draft import Draft
 from grader.courses.importing.sources import read_source
+from grader.courses.isolation import authoring_launcher
 from grader.courses.native.course import NativeCourse, in_order
 from grader.courses.native.outline.cells import ByHand, Check, Written
 from grader.courses.native.outline.folders import as_folders
 from grader.courses.native.validate import validate
 from grader.courses.protocol import Depth
 from grader.errors import GraderError
+from grader.notebook.markers import heavy_libraries
+from grader.runtime.session.session import Session, SessionConfig
 
 # Enough to show what is broken or weak. `grader validate` does the rest.
 _FIRST_LOOK = Depth(seeds=1, variants=1, most_mutants=6)
@@ -28,6 +33,7 @@ class Imported:
     by_hand: int
     data: list[str]
     remarks: list[str]
+    was_handed_out: bool
 
 
 @dataclass
@@ -41,7 +47,7 @@ class Review:
 
 
 def import_into(
-    course: NativeCourse, path: Path, name: str | None
+    course: NativeCourse, path: Path, name: str | None, sandbox: bool
 ) -> tuple[list[Imported], list[str]]:
     """What was written, and why any notebook was not. It writes nothing if a name is taken."""
     imported: list[Imported] = []
@@ -54,6 +60,7 @@ def import_into(
             refusals.append(f"{draft.outline.label} has no cell that earns points.")
         else:
             _require_free(course, draft.outline.name, [each.name for each in imported])
+            _try_given_cells(course, draft, sandbox)
             wanted |= dict(_files(draft))
             imported.append(_summary(draft))
     for file, content in wanted.items():
@@ -61,9 +68,19 @@ def import_into(
     return imported, refusals
 
 
-def review(root: Path, name: str, sandbox: bool) -> Review:
+def review(root: Path, imported: Imported, sandbox: bool) -> Review:
+    name = imported.name
     course, found = NativeCourse(root), Review()
-    for id_, findings in sorted(validate(course, [name], _FIRST_LOOK, sandbox, None)):
+    validated = dict(validate(course, [name], _FIRST_LOOK, sandbox, None))
+    for id_, findings in ((id_, validated[id_]) for id_ in in_order(validated)):
+        secrets = sorted({finding.secret for finding in findings if finding.secret})
+        if secrets and imported.was_handed_out:
+            _waive_what_was_public(course.folder / id_, secrets)
+            findings = [finding for finding in findings if not finding.secret]
+            found.to_fix.append(
+                f"What students get of {id_} holds code from the solution of {', '.join(secrets)}, "
+                "as it did before. Take it out, or leave the waiver in its waivers.toml."
+            )
         if weak := [finding.text for finding in findings if finding.weak_check]:
             more = f"\n({len(weak) - 1} more: `grader validate {id_}`)" if len(weak) > 1 else ""
             found.weak.append(weak[0] + more)
@@ -73,6 +90,24 @@ def review(root: Path, name: str, sandbox: bool) -> Review:
     found.to_fix = list(dict.fromkeys(found.to_fix))
     found.points = sum(part.max_score for part in course.assignment(name).parts)
     return found
+
+
+def _try_given_cells(course: NativeCourse, draft: Draft, sandbox: bool) -> None:
+    cells = [*draft.outline.opening, *(c for p in draft.outline.problems for c in p.cells)]
+    libraries = heavy_libraries(cell.source for cell in cells)
+    config = SessionConfig(course.limits([]), libraries, draft.data)
+    with (
+        closing(authoring_launcher(course.root, sandbox)) as launcher,
+        Session(launcher, config) as session,
+    ):
+        session.run(course.prelude, 0)
+        draft.set_aside_failing_cells(lambda cell: session.run(cell.source, cell.number).error)
+
+
+def _waive_what_was_public(folder: Path, secrets: Iterable[str]) -> None:
+    """Students of the original course were handed the very same text."""
+    lines = (f'{json.dumps(name)} = "The original handout showed it too."' for name in secrets)
+    files.write(folder / "waivers.toml", "\n".join(["[secrets]", *lines, ""]).encode())
 
 
 def _require_free(course: NativeCourse, name: str, just_imported: list[str]) -> None:
@@ -110,4 +145,5 @@ def _summary(draft: Draft) -> Imported:
         by_hand=sum(isinstance(cell, Written | ByHand) for cell in cells),
         data=sorted(draft.data),
         remarks=draft.remarks,
+        was_handed_out=draft.was_handed_out,
     )

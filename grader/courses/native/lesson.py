@@ -53,7 +53,7 @@ def lesson(
         given = problem.given(course.settings.seed, variant)
         cells += _problem_cells(problem, given, answers, figures)
     summary = "## Your results\n\nThis cell tries every problem on its practice cases."
-    cells += _numbered("closing", placement.split_framing(f"{closing}\n\n{summary}"))
+    cells += _numbered("closing", placement.split_code_cells(f"{closing}\n\n{summary}"))
     cells.append(NewCell("summary", "code", markers.self_check(None)))
     return [cell for cell in cells if cell.source]
 
@@ -100,8 +100,9 @@ def _problem_cells(
     texts = 0
     for kind, text in (part for section in sections for part in placement.split_prompt(section)):
         if kind == "text" and text:
-            texts += 1
-            yield NewCell(_id(f"{problem.id}-prompt", texts), "markdown", text)
+            for cell_kind, source in placement.split_code_cells(text):
+                texts += 1
+                yield NewCell(_id(f"{problem.id}-prompt", texts), cell_kind, source)
         elif kind == "code" and code:
             yield code.pop(0)
         elif kind == "answer" and text in written:

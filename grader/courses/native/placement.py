@@ -32,12 +32,13 @@ def task_in(prompt: str) -> str:
     return _PLACE.sub("", prompt.rpartition(HEADING_GOES_HERE)[2]).strip()
 
 
-def code_in_framing(source: str) -> str:
+def code_cell(source: str) -> str:
+    """Within Markdown, a cell that students get and that no solution needs."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
     return f"{fence}python cell\n{source}\n{fence}"
 
 
-def split_framing(text: str) -> Iterator[tuple[Literal["markdown", "code"], str]]:
+def split_code_cells(text: str) -> Iterator[tuple[Literal["markdown", "code"], str]]:
     start = 0
     for found in _CODE_CELL.finditer(text):
         yield "markdown", text[start : found.start()].strip()

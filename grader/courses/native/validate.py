@@ -135,8 +135,7 @@ def _prove(
         unsound += map(Finding, verdicts.wrong_answers_fail(other, [suite]))
     yield from unsound
     yield from map(Finding, example.example_is_true(builder))
-    for leak in secrets.holds_no_secret(course, [problem, *fellows], suites[0], shipped, waived):
-        yield Finding(leak, blocks_release=True)
+    yield from secrets.holds_no_secret(course, [problem, *fellows], suites[0], shipped, waived)
     for check in suites[0].checks:
         for weakness in check.weaknesses():
             text = f"{problem.label('checks.py')}, {check.name}: {weakness}"

@@ -26,9 +26,23 @@ def behind(
         does = names_in(statement.node)
         if usable(statement.node) and ("*" in does.bound or wanted & (does.bound | does.changed)):
             found.append(statement.text)
-            wanted = (wanted - does.bound) | does.used
+            wanted = (wanted - does.bound) | _taken_from_above(statement.node)
             reached |= does.used
     return found[::-1], reached
+
+
+def _taken_from_above(node: ast.stmt) -> set[str]:
+    """A loop's own variables are not among them."""
+    if isinstance(node, ast.For | ast.With):
+        heading = [node.iter] if isinstance(node, ast.For) else node.items
+        own = [node.target] if isinstance(node, ast.For) else node.items
+        used = {name for part in heading for name in names_in(part).used}
+        bound = {name for part in own for name in names_in(part).bound}
+        for statement in node.body:
+            used |= _taken_from_above(statement) - bound
+            bound |= names_in(statement).bound
+        return used
+    return names_in(node).used
 
 
 def used_by(check: Check) -> set[str]:
@@ -37,7 +51,7 @@ def used_by(check: Check) -> set[str]:
     bound: set[str] = set()
     for node in (statement.node for statement in statements([check])):
         does = names_in(node)
-        used |= does.used - bound
+        used |= _taken_from_above(node) - bound
         bound |= does.bound
         if is_declaration(check):  # It names its answers in strings and parameters.
             used |= {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}

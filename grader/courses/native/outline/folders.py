@@ -104,8 +104,8 @@ def as_folders(outline: Outline) -> Folders:
 
 def _in_framing(cell: Cell) -> str:
     if isinstance(cell, Solution):  # An imported one that nothing tests.
-        return placement.code_in_framing(gaps.stub_of(cell, gaps.written_names(cell)))
-    return placement.code_in_framing(cell.source) if isinstance(cell, Given) else cell.source
+        return placement.code_cell(gaps.stub_of(cell, gaps.written_names(cell)))
+    return placement.code_cell(cell.source) if isinstance(cell, Given) else cell.source
 
 
 def _leading_text(cells: Iterable[Cell]) -> Iterator[Text]:

@@ -87,11 +87,17 @@ def names_are_its_own(problem: ProblemFolder, fellows: list[ProblemFolder]) -> I
     mine = _definitions(problem)
     for other in fellows:
         yield from problem.data_clashes(other)
+        if _builds_on(problem, other) or _builds_on(other, problem):
+            continue  # The later one runs below the earlier one, as it does in the notebook.
         theirs = _definitions(other)
         for name in sorted(mine.keys() & theirs.keys()):
             answer = name in problem.kinds or name in other.kinds
             if answer or (mine[name] != theirs[name] and "ymbol" not in mine[name]):
                 yield f"problems/{problem.id} and {other.id} both define `{name}`. Rename one."
+
+
+def _builds_on(problem: ProblemFolder, other: ProblemFolder) -> bool:
+    return any(earlier.id == other.id for earlier in problem.earlier)
 
 
 def _definitions(problem: ProblemFolder) -> dict[str, str]:

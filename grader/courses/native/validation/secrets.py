@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from grader.courses.mutation import gap_lines
 from grader.courses.native.course import NativeCourse
 from grader.courses.native.validation.waivers import Waivers
+from grader.courses.protocol import Finding
 from grader.judge import practice
 from grader.judge.problem import ProblemFolder
 from grader.judge.suite import Suite
@@ -22,7 +23,7 @@ def holds_no_secret(
     graded: Suite,
     shipped: Suite,
     waived: Waivers,
-) -> Iterator[str]:
+) -> Iterator[Finding]:
     """`problems` begins with the one to search, and goes on with those in the same notebook."""
     problem = problems[0]
     checks = [problem.title, *(c.about for c in shipped.checks), *practice.shipped_source(shipped)]
@@ -37,10 +38,11 @@ def holds_no_secret(
             found.append(("the seed", "the course's seed"))
         for name, what in dict(found).items():
             if name not in waived.secrets:
-                yield (
+                complaint = (
                     f"{label} reaches students, and holds {what}: {fix}. If that is a coincidence, "
                     + waived.how_to_add("secrets", name)
                 )
+                yield Finding(complaint, blocks_release=True, secret=name)
 
 
 def _for_students(course: NativeCourse, problem: ProblemFolder) -> Iterator[tuple[str, str]]:

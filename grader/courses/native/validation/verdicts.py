@@ -54,7 +54,9 @@ def right_answers_pass(builder: SuiteBuilder, suites: Sequence[Suite]) -> Iterat
 def stub_fails(builder: SuiteBuilder, suite: Suite) -> Iterator[str]:
     (found,), history = builder.attempt("stub.py", [suite])
     result = score(suite, found, history)
-    if result.score or result.status == "needs-review":
+    # A check with no answers goes to the marker whatever was written.
+    waits = any(found[c.name].status == "needs-review" for c in suite.checks if c.answers)
+    if result.score or waits:
         yield (
             f"{builder.problem.label('stub.py')} earns points as it stands. Leave each answer as "
             "`...` or `raise NotImplementedError`."
