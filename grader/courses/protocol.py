@@ -7,7 +7,6 @@ course that keeps no records of its own.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,7 +22,6 @@ from grader.results import Job, Part, Result
 from grader.settings import Rules, load_settings
 
 if TYPE_CHECKING:
-    from grader.courses.answers import AnswerFinder
     from grader.runtime.session.launch import SandboxOptions
     from grader.runtime.session.process import Launcher
 
@@ -179,15 +177,9 @@ class Assignment(ABC):
         reader = Reader(self.chooser, self.rules.zone)
         return collect(paths or [self.inbox], self.name, reader, hints)
 
+    @abstractmethod
     def find_answers(self, received: Received) -> Answers:
         """Work with no answers is refused on the site, and never replaces work that has some."""
-        return self._answer_finder(received)
-
-    @cached_property
-    def _answer_finder(self) -> "AnswerFinder":
-        from grader.courses.answers import AnswerFinder
-
-        return AnswerFinder(self.markers, self.boilerplate, self.parts, self.limits)
 
     def describe(self, book: Gradebook, tell: Callable[[str], None] = lambda _: None) -> None:
         """Records what the assignment consists of now. Call it before grading.

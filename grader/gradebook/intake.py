@@ -105,9 +105,12 @@ def _store(
         return merged != known
     query = "SELECT id FROM submissions WHERE (assignment, sender) = (?, ?)"
     earlier = [book.submission(id_) for (id_,) in book.sql.execute(query, key).fetchall()]
-    if order is None:  # Nothing says that it is older than what this sender has handed in before.
-        attempt = replace(attempt, order=max((each.order for each in earlier), default=0))
-    elif newer := [each for each in earlier if each.by_hand and each.order > order]:
+    if earlier and order is None:  # Nothing says that it is older, so it may be a mended copy.
+        latest = max(earlier, key=lambda each: (each.order, each.id))
+        attempt = replace(attempt, order=latest.order)
+        if attempt.source == MOODLE:
+            attempt = replace(attempt, submitted_at=latest.submitted_at)
+    elif newer := [each for each in earlier if each.by_hand and each.order > attempt.order]:
         attempt = replace(
             attempt, predates=min(each.predates or each.received_at for each in newer)
         )

@@ -147,16 +147,20 @@ def hand_in(
     with book.writing():
         own = standing(book, assignment, person)
         same = [each for each in own.attempts if intake.work_digest(each) == work]
-        if own.counted in same and own.counted:
+        if own.counted and own.counted in same:
+            if own.counted.source != SITE:  # Staff took it in, so it has had no practice run.
+                backlog.add(book, own.counted.id, practice=True)
             return own.counted.id
-        if own.released or (own.refusal and not same):
+        again = next((each for each in reversed(same) if each.source == SITE), None)
+        if own.released or (own.refusal and not again):
             raise Closed(own.refusal)
-        if again := [each for each in same if each.source == SITE]:
-            id_ = again[-1].id
-            intake.hand_in_again(book, assignment.name, again[-1], person.id)
+        time = (again and again.submitted_at) or arrived
+        if own.must_confirm(time) and own.lateness_at(time).days != confirmed_days:
+            raise LateUpload(own.lateness_at(time), own.grades.rules.late_penalty_most)
+        if again:
+            id_ = again.id
+            intake.hand_in_again(book, assignment.name, again, person.id)
         else:
-            if own.must_confirm(arrived) and own.lateness_at(arrived).days != confirmed_days:
-                raise LateUpload(own.lateness_at(arrived), own.grades.rules.late_penalty_most)
             (id_,) = intake.take_in(
                 book, assignment.name, [received], lambda _: "some", person.id
             ).attempts

@@ -164,10 +164,12 @@ def test_a_late_upload_needs_confirming_and_the_same_bytes_stay_on_time(office):
         office.upload("ann", "late")
     assert office.counted() == {"ann": "on time"}
 
-    late = office.book.submission(office.upload("ann", "late", late_confirmed=True))
+    late = office.book.submission(office.upload("ann", "late", confirmed_days=1))
     assert receipt_of(office.own("ann"), late).lateness.share == 0.1
     office.upload("bob", "late, with nothing to replace")
     assert office.upload("ann", "on time") == first
+    with pytest.raises(LateUpload):
+        office.upload("ann", "late")
     office.judge()
     assert office.scores() == {"ann": 4, "bob": 3.6}
 
@@ -220,6 +222,9 @@ Participant 6,Bob Birch,"Sunday, March 8, 2026, 9:00 AM"
     office.download(files, roster=office.saved("worksheet.csv", worksheet))
     office.judge()
     assert office.scores() == {"5": 4, "6": 3.6}
+    office.file("Bob Birch_6_assignsubmission_file_hw.ipynb", "mended")
+    office.judge()
+    assert (office.counted()["6"], office.scores()["6"]) == ("mended", 3.6)
 
 
 # Two Jo Lees, and each of the numbers 11 and 12 is three different people's.

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from grader.courses.native.answers import AnswerFinder
 from grader.courses.native.course import SETTINGS, NativeCourse
 from grader.courses.native.lesson import FIGURE, lesson, outline
 from grader.courses.native.placement import task_in
@@ -25,6 +26,7 @@ from grader.courses.native.releases import (
 )
 from grader.courses.native.starting_point import Releases, StartingPoint
 from grader.courses.protocol import Assignment, Handout
+from grader.gradebook.intake import Answers
 from grader.judge.building import GRADED, Given
 from grader.judge.examine import answer_kinds, examine
 from grader.judge.history import CellHistory
@@ -33,6 +35,7 @@ from grader.judge.problem import BrokenProblem, ProblemFolder, read_files
 from grader.judge.score import score
 from grader.judge.suite import Suite
 from grader.limits import MB, Limits
+from grader.lms.collect import Received
 from grader.notebook import markers
 from grader.notebook.outline import Outline
 from grader.notebook.read import Cell, Unreadable, read_cells
@@ -107,6 +110,13 @@ class NativeAssignment(Assignment):
         from grader.courses.native.handout import zipped
 
         return zipped(self.data)
+
+    def find_answers(self, received: Received) -> Answers:
+        return self._answer_finder(received)
+
+    @cached_property
+    def _answer_finder(self) -> AnswerFinder:
+        return AnswerFinder(self.outline, self.boilerplate, self.limits)
 
     def prepare(self, job: Job, launcher: Launcher) -> None:
         wanted = [id_ for id_ in job.parts if id_ in self.problems]
