@@ -35,6 +35,7 @@ class Problem:
     written = written.declare
     figure = by_hand.declare_figure
     by_hand = by_hand.declare
+    require = ban.declare_required
     ban = ban.declare
 
     def __init__(

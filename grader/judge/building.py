@@ -13,7 +13,7 @@ import numpy as np
 
 from grader.details import Message
 from grader.judge.author_cells import AuthorCell, cells_of_file, without_repeats
-from grader.judge.checks.base import Check, SolutionFails
+from grader.judge.checks.base import Check, NotebookCode, SolutionFails
 from grader.judge.history import CellHistory
 from grader.judge.problem import (
     BrokenProblem,
@@ -32,7 +32,7 @@ from grader.notebook.read import Cell
 from grader.runtime.session.process import Launcher, MachineFault
 from grader.runtime.session.session import CellRun, Session, SessionConfig
 from grader.runtime.session.watch import Stopped
-from grader.runtime.wire.messages import Bind, Kind, Raised
+from grader.runtime.wire.messages import Bind, Kind
 from grader.runtime.wire.peer import JudgePeer
 
 GRADED, PRACTICE = "graded", "practice"  # Names of draws. Validation makes more.
@@ -72,9 +72,13 @@ class _RunningSolution:
     def surroundings(self) -> Surroundings:
         return self.builder.surroundings
 
-    def line_of(self, raised: Raised) -> str:
-        lines = self.history.sources.get(raised.cell, "").split("\n")
-        return lines[raised.line - 1].strip() if 0 < raised.line <= len(lines) else ""
+    @property
+    def earlier_answers(self) -> list[str]:
+        return [name for _, name in self.builder.problem.needs]
+
+    @property
+    def code(self) -> NotebookCode:
+        return NotebookCode(self.history.sources, self.history.defined_in)
 
     def step(self, use: Callable[[JudgePeer], Found]) -> Found:
         return step(self.session, use, self.builder.limits)

@@ -22,6 +22,7 @@ from grader.judge.problem import BrokenProblem, EarlierAnswer
 from grader.judge.suite import Findings, Subject, Suite
 from grader.limits import Limits
 from grader.notebook.source import names_in, parse_cell
+from grader.notes.checks import carried_from_nothing
 from grader.runtime.session.watch import Stopped
 from grader.runtime.wire.messages import Bind
 from grader.runtime.wire.peer import JudgePeer
@@ -69,6 +70,7 @@ def carry_forward(
         if check.name in found
         and found[check.name].status not in _NOT_FAILED
         and not found[check.name].fault
+        and check.can_carry
         and history.defined_in.keys() >= set(check.answers)
     ]
     if not failed:
@@ -156,7 +158,10 @@ class _Carrier:
                 f"This follows from your own {self._names()}, from which a wrong method would give "
                 "the same result. The instructor will look at it."
             )
-            yield check.name, Finding.saying("needs-review", text)
+            yield (
+                check.name,
+                Finding.saying("needs-review", text, held=carried_from_nothing(self._names())),
+            )
 
     def _earned(self) -> Finding:
         text = f"This is right, given your own {self._names()}, so it earns its points."

@@ -49,6 +49,23 @@ def first_fault(
     )
 
 
+def as_compared(done: Effects, compared: Capture) -> Effects:
+    return Effects(
+        printed=done.printed if compared.printed else "",
+        files=done.files if compared.files else {},
+        figures=done.figures if compared.figures else None,
+    )
+
+
+def rules(subject: str, compared: Capture) -> list[str]:
+    stated = {
+        f"What {subject} prints is checked, apart from spaces that end a line.": compared.printed,
+        f"The files that {subject} writes are checked.": compared.files,
+        f"What {subject} draws is checked: its data, labels and scales.": compared.figures,
+    }
+    return [sentence for sentence, applies in stated.items() if applies]
+
+
 def require_comparable(expected: Effects, compared: Capture) -> None:
     """Raises SolutionFails for what the solution did that a check would only seem to compare."""
     if compared.printed and len(expected.printed) >= MAX_PRINTED:
@@ -119,13 +136,9 @@ def _figure_fault(
 ) -> Fault | None:
     if returned == expected or expected is None:
         return None
-    theirs, ours = unpacked(returned) if returned else [], unpacked(expected)
-    count = len(theirs) if isinstance(theirs, list) else 0
-    if count != len(ours):
-        said = f"It drew {count} figures, and not {len(ours)}." if count else "It drew no figure."
-        return Fault((Message(said),), said.encode())
-    for their_figure, our_figure in zip(theirs, ours, strict=True):
-        if found := next(differences(their_figure, our_figure, tolerance), None):
-            details = contrast(their_figure, our_figure, found, "drew")
-            return Fault(tuple(details), behaviour.of_difference(found))
+    if returned is None:
+        return Fault((Message("It drew no figure."),), b"no figure")
+    theirs, ours = unpacked(returned), unpacked(expected)
+    if found := next(differences(theirs, ours, tolerance), None):
+        return Fault(tuple(contrast(theirs, ours, found, "drew")), behaviour.of_difference(found))
     return None

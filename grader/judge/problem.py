@@ -19,6 +19,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.errors import BrokenProblem as BrokenProblem
+from grader.judge.arguments import File, Typed
 from grader.judge.authoring import Problem
 from grader.judge.checks.base import Check, Function
 from grader.limits import Limits
@@ -40,6 +41,10 @@ AUTHORS_MODULE = "__course__"  # The `__module__` of all that authors define.
 
 
 EarlierAnswer = tuple[str, str]  # The ID of a problem, and the name of one of its answers.
+
+
+class _BrokenBelow(BrokenProblem):
+    """A problem that another needs is broken. The whole chain would be too long to name."""
 
 
 class Label(Protocol):
@@ -253,10 +258,10 @@ def _earlier(
             if find is None:
                 raise BrokenProblem("it is not in a course.")
             needed = find(problem_id)
+        except _BrokenBelow:
+            raise
         except BrokenProblem as error:
-            if " needs " in str(error):
-                raise
-            raise BrokenProblem(f"{label('checks.py')} needs {problem_id}, but {error}") from None
+            raise _BrokenBelow(f"{label('checks.py')} needs {problem_id}, but {error}") from None
         for each in needed.earlier:
             found.setdefault(each.id, each)
         found.setdefault(needed.id, dataclasses.replace(needed, earlier=(), shared_data={}))
@@ -326,7 +331,7 @@ def _execute(source: bytes, path: Path, shared: Mapping[str, bytes]) -> types.Mo
 
     module = types.ModuleType(AUTHORS_MODULE)
     vars(module).update(__file__=str(path), __builtins__=vars(builtins) | {"__import__": load})
-    vars(module).update(Problem=Problem, close=close, np=np)  # Nearly every check needs these.
+    vars(module).update(Problem=Problem, close=close, np=np, File=File, Typed=Typed)
     # The self-check gets functions as source, which is looked up by this name. The hash keeps
     # apart two versions of a file that is being edited.
     filename = f"{hashlib.sha256(source).hexdigest()[:12]}/{path.name}"

@@ -48,7 +48,7 @@ def score(suite: Suite, found: Findings, history: CellHistory) -> ProblemResult:
         )
 
     results = tuple(map(result_of, suite.checks))
-    return ProblemResult(
+    result = ProblemResult(
         suite.title,
         overall_status(results),
         round(sum(result.score for result in results), 9),
@@ -58,6 +58,10 @@ def score(suite: Suite, found: Findings, history: CellHistory) -> ProblemResult:
         behaviour=_behaviour(failed, found),
         code=history.code_of(suite.kinds)[:_LONGEST_CODE],
     )
+    # A doubt about a rule needs nobody's time where there is no point to lose by it.
+    doubts = (found[c.name].held for c in suite.checks if c.max_score or result.score)
+    reason = next(filter(None, doubts), None)
+    return result.hold(reason) if reason else result
 
 
 def _behaviour(checks: Iterable[Check], found: Findings) -> str:

@@ -90,7 +90,7 @@ class Suite:
         """Many students return the very same bytes, so recent findings are remembered."""
         finding = self._assessed.pop((check.name, observed), None) or check.assess(observed)
         size = sum(len(result) if isinstance(result, bytes) else 500 for result in observed.results)
-        if size < _REMEMBERED_BYTES:
+        if size + len(observed.effects) < _REMEMBERED_BYTES:
             self._assessed[check.name, observed] = finding
             if len(self._assessed) > _REMEMBERED:
                 del self._assessed[next(iter(self._assessed))]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.details import Message
 from grader.judge import carrying
-from grader.judge.checks.base import Check, Finding, Observed
+from grader.judge.checks.base import Check, Finding, NotebookCode, Observed
 from grader.judge.history import CellHistory
 from grader.judge.plain import Evaluator
 from grader.judge.problem import blame, folder_label
@@ -76,7 +76,8 @@ def _try(
     try:
         if absent := [name for name in check.answers if name not in history.defined_in]:
             return _missing(absent[0], suite, subject, history)
-        finding = assess(check, step(subject, check.observe, suite.limits))
+        observed = check.read_code(NotebookCode(history.sources, history.defined_in))
+        finding = assess(check, observed or step(subject, check.observe, suite.limits))
         if finding.status == "unanswered":
             if not check.answers:
                 return Finding.saying("unanswered", "This has no answer yet.")
@@ -105,5 +106,5 @@ def _missing(name: str, suite: Suite, subject: Subject, history: CellHistory) ->
 
 
 def _notebook_names(peer: JudgePeer) -> list[str]:
-    reply = peer.ask(ListNames(None))
+    reply = peer.ask(ListNames())
     return reply.names if isinstance(reply, Listed) else []

@@ -127,6 +127,11 @@ PROBLEMS = {
         "problem.snippet('assert stack == [0, 1] and big() == 9')",
         "stack = [0]",
     ),
+    "set_up": snippet(
+        "check(37, 1369)",
+        options="setup='from numpy.testing import assert_equal\\n'\n"
+        "'def check(n, want):\\n    assert_equal(square(n), want)\\ncheck(2, 5)'",
+    ),
     "sees_nothing": snippet("square"),
     "untrue": snippet("assert square(2) == 5"),
     "slip": snippet("square(2)", SQUARE.format("n + 'a'")),
@@ -159,6 +164,7 @@ def test_the_expected_value_is_not_sent_to_the_student_s_process(judge, way):
         ("plain", WRONG, ["assert square(37) == 1369", "gave", "74"]),
         ("table", WRONG, ["n = 37", "74", "expected  1369"]),
         ("table", SQUARE.format("4 // (37 - n) + 4"), ["n = 37", "ZeroDivisionError", "line 2"]),
+        ("set_up", WRONG, ["74", "1369"]),
         ("distance", WRONG, ["square(37) is 74"]),
         ("printed", WRONG, ["What it printed", "74", "1369"]),
         ("deleted", f"{RIGHT}\ntotal = lambda xs: sum(x * x for x in xs)", ["does not use"]),
@@ -193,6 +199,7 @@ def test_feedback_shows_the_failing_values(judge, name, answer, said):
         ("frames", "means = sales.groupby('city').mean().price"),
         ("column", "sales.price *= 2"),
         ("two", "stack = [0]"),
+        ("set_up", RIGHT),
     ],
 )
 @pytest.mark.parametrize("is_practice", [False, True])

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.details import Message
+from grader.judge.arguments import CallWatcher
 from grader.judge.checks.base import (
     PASSED,
     AuthorCode,
@@ -23,8 +24,8 @@ from grader.judge.checks.base import (
     size_at,
 )
 from grader.judge.plain import unpacked
-from grader.runtime.wire.messages import Raised
-from grader.runtime.wire.peer import JudgePeer, Remote, RemoteError
+from grader.runtime.wire.messages import Capture, Inputs, Raised
+from grader.runtime.wire.peer import JudgePeer, RemoteError, StudentObject
 from grader.values import behaviour
 from grader.values.describe import show
 
@@ -41,6 +42,7 @@ def declare(
     points: float | None = None,
     repeat: int = 1,
     practice: bool = True,
+    keeps_arguments: bool = False,
 ) -> Any:
     """Decorates a function of plain asserts, for problems with many right answers.
 
@@ -62,6 +64,7 @@ def declare(
             practice=practice,
             function=AuthorCode(function),
             sizes=tuple(size_at(run, repeat) for run in range(repeat)),
+            keeps_arguments=keeps_arguments,
         )
         problem.checks.append(check)
         return function
@@ -75,6 +78,14 @@ class AssertsCheck(Check, frozen=True, kw_only=True):
     callables: tuple[str, ...] = ()  # The answers that are functions or classes.
     seed: int = 0
     variant: AuthorCode | None = None
+    keeps_arguments: bool = False
+    changes_arguments: bool = False  # The solution does.
+    uses_operators: bool = False  # The check applies one to an object of the solution's.
+    carried_failure: str = ""  # How the solution fails on a student's own earlier answers.
+
+    def rules(self) -> list[str]:
+        names = self.answers if self.keeps_arguments else ()
+        return [f"`{name}` must not change its arguments." for name in names]
 
     def prepare(self, solution: Solution) -> Self:
         drawn = replace(
@@ -83,16 +94,40 @@ class AssertsCheck(Check, frozen=True, kw_only=True):
             seed=int(solution.rng.integers(2**63)),
             variant=AuthorCode(solution.variant),
         )
-        return drawn.expecting(solution.step(drawn.observe))
+        drawn = replace(drawn, changes_arguments=True, uses_operators=True)
+        (observed, changed), used = solution.step(lambda p: (drawn._observe(p), p.operators_used))
+        return replace(drawn, changes_arguments=changed, uses_operators=used).expecting(observed)
+
+    def carried(self, solution: Solution) -> Self:
+        finding = self.assess(solution.step(self.observe))
+        return replace(
+            self, carried_failure=finding.behaviour if finding.status == "failed" else ""
+        )
 
     def observe(self, peer: JudgePeer) -> Observed:
-        peer.transcript = []
-        complaints = []
-        for run, size in enumerate(self.sizes):
-            peer.lent = []
-            _, complaint = run_authors_code(partial(self._run, peer, run, size), peer)
+        return self._observe(peer)[0]
+
+    def _observe(self, peer: JudgePeer) -> tuple[Observed, bool]:
+        """What was observed, and whether an answer changed an argument."""
+        peer.transcript, peer.operators_reach = [], self.uses_operators
+        complaints, any_changed = [], False
+        for run in range(len(self.sizes)):
+            complaint, changed = self._complaint(peer, run, copies_back=True)
+            if changed and not self.changes_arguments and not self.keeps_arguments:
+                if complaint and isinstance(complaint, str):
+                    complaint += "\nYour answer changed an argument that it was given."
+                # Emptying its argument must not be a way to make `f(xs) == sorted(xs)` true.
+                complaint = complaint or self._complaint(peer, run, copies_back=False)[0]
             complaints.append(complaint)
-        return Observed(tuple(peer.transcript), tuple(complaints))
+            any_changed |= changed
+        return Observed(tuple(peer.transcript), tuple(complaints)), any_changed
+
+    def _complaint(self, peer: JudgePeer, run: int, copies_back: bool) -> tuple[str | Raised, bool]:
+        peer.lent = []
+        keeps = self.keeps_arguments
+        watcher = CallWatcher(peer, Capture(), Inputs(), keeps=keeps, copies_back=copies_back)
+        _, complaint = run_authors_code(partial(self._run, peer, run, self.sizes[run]), peer)
+        return complaint, watcher.saw_a_change
 
     def _run(self, peer: JudgePeer, run: int, size: int) -> None:
         assert self.variant is not None
@@ -100,7 +135,7 @@ class AssertsCheck(Check, frozen=True, kw_only=True):
         offered = {"rng": rng, "size": size, "variant": self.variant.value}
         for name in self.answers:
             if name in self.callables:
-                offered[name] = Remote(peer, name, name)
+                offered[name] = StudentObject(peer, name, name)
             else:
                 offered[name] = peer.operate(name, "read", [])
         wanted = inspect.signature(self.function.value).parameters
@@ -131,7 +166,8 @@ class AssertsCheck(Check, frozen=True, kw_only=True):
             for result in observed.results
         ]
         failed_runs = bytes(map(bool, observed.complaints))
-        return replace(finding, behaviour=behaviour.digest([failed_runs, *marks]))
+        finding = replace(finding, behaviour=behaviour.digest([failed_runs, *marks]))
+        return PASSED if finding.behaviour == self.carried_failure else finding
 
 
 def run_authors_code(run: Callable[[], Any], peer: JudgePeer) -> tuple[Any, str | Raised]:

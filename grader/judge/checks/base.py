@@ -3,13 +3,14 @@
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Protocol, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 from msgspec import Struct
 
 from grader.details import Detail, Message
 from grader.judge.snippets.surroundings import Surroundings
+from grader.notes import Note
 from grader.results import Status
 from grader.runtime.wire.messages import Kind, Raised
 from grader.runtime.wire.peer import JudgePeer
@@ -35,6 +36,12 @@ class Observed(Struct, frozen=True):
 
     results: tuple[bytes | Raised, ...] = ()
     complaints: tuple[str | Raised, ...] = ()  # What the check noticed while it was observing.
+    effects: bytes = b""  # What each call did besides returning, encoded so that it can be hashed.
+
+
+class NotebookCode(NamedTuple):
+    sources: Mapping[int, str]  # Of the cells that have run, by number.
+    defined_in: Mapping[str, int]  # The cell of each answer.
 
 
 class Finding(Struct, frozen=True):
@@ -48,6 +55,7 @@ class Finding(Struct, frozen=True):
     position: float | None = None  # Of a single number, in units of its tolerance.
     written: str = ""  # An answer in words, for the instructor to mark.
     fault: str = ""  # What is wrong with the check itself.
+    held: Note | None = None  # Why the instructor must look at the whole problem.
 
     @classmethod
     def saying(cls, status: Status, text: str, **fields: Any) -> "Finding":
@@ -80,7 +88,10 @@ class Solution(Protocol):
     def variant(self) -> Mapping[str, Any]: ...
     @property
     def surroundings(self) -> Surroundings: ...
-    def line_of(self, raised: Raised) -> str: ...
+    @property
+    def earlier_answers(self) -> Sequence[str]: ...
+    @property
+    def code(self) -> NotebookCode: ...
     def step(self, use: Callable[[JudgePeer], Found]) -> Found: ...
 
 
@@ -104,6 +115,8 @@ class Check(Struct, frozen=True, kw_only=True, tag=True):
     marked_by_hand: ClassVar[bool] = False
     # Whether it uses other names of the notebook than its answers, such as those it was given.
     reads_notebook: ClassVar[bool] = False
+    # Whether a wrong earlier answer can be why it fails.
+    can_carry: ClassVar[bool] = True
 
     def with_answers(self, stub: Sequence[str], solution: Sequence[str]) -> Self:
         """For a kind that can find its answers among the names that these two files set."""
@@ -139,6 +152,10 @@ class Check(Struct, frozen=True, kw_only=True, tag=True):
 
     def expected_values(self) -> list[bytes]:
         return []
+
+    def read_code(self, code: NotebookCode) -> Observed | None:
+        """In place of `observe`, for a kind that judges the source and runs nothing."""
+        return None
 
     def observe(self, peer: JudgePeer) -> Observed:
         """Reads the answer's value, unless the kind of check does more."""
@@ -245,7 +262,7 @@ def is_kind_of(raised: Raised, names: Sequence[str]) -> bool:
     """A blank answer's NotImplementedError is a RuntimeError too, but is never what was asked."""
     if raised.kind in ("NotImplementedError", "Unsendable"):
         return raised.kind in names
-    return not {raised.kind, *raised.bases}.isdisjoint(names)
+    return not {raised.kind, *raised.bases}.isdisjoint(filter(None, names))
 
 
 def size_at(index: int, count: int) -> int:

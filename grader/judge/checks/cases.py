@@ -1,17 +1,20 @@
-"""`@problem.cases`: generated calls, on which an answer must return what the solution returns."""
+"""`@problem.cases`: generated calls, on which an answer must do what the solution does."""
 
 import importlib
 import inspect
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Self, Unpack
 
+import msgspec
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.details import Call, Detail, Message, Plot
+from grader.details import Call, Detail, Message, Mismatch, Plot
+from grader.judge import curves, effects
+from grader.judge.arguments import CallWatcher, first_change, inputs_text, split_inputs
 from grader.judge.checks.asserts import run_authors_code
 from grader.judge.checks.base import (
     PASSED,
@@ -21,23 +24,26 @@ from grader.judge.checks.base import (
     Finding,
     Function,
     Observed,
+    Raises,
     Solution,
     SolutionFails,
     docstring_of,
+    is_kind_of,
+    names_of_errors,
     size_at,
 )
+from grader.judge.effects import Fault
 from grader.judge.plain import LARGEST_VALUE, packed, unpacked
-from grader.runtime.wire.messages import Raised
-from grader.runtime.wire.peer import JudgePeer, Remote, library_place
+from grader.runtime.wire.messages import Capture, Effects, Inputs, Operate, Raised
+from grader.runtime.wire.peer import JudgePeer, StudentObject, library_place
 from grader.values import behaviour, parts
-from grader.values.arrays import as_array
 from grader.values.compare import Difference, Tolerance, differences, fitted
 from grader.values.describe import contrast, show
 from grader.values.expressions import Expression
 from grader.values.tolerance import Options
 
 _PRACTICE_CASES = 30
-_CURVE_POINTS = 97
+_NOTHING = packed(None)
 
 
 def declare(
@@ -49,12 +55,20 @@ def declare(
     through: Function | None = None,
     plot: tuple[float, float] | None = None,
     practice: bool = True,
+    raises: Raises = (),
+    keeps_arguments: bool | None = None,
+    prints: bool | None = None,
+    writes: bool | None = None,
+    draws: bool | None = None,
+    take: int = 0,
+    gradients: bool = False,
     **comparison: Unpack[Options],
 ) -> Callable[[Function], Function]:
     """Decorates `generate(rng, size)`, which returns the arguments of one call.
 
     The answer must return what the solution returns. With `through`, what is compared is
-    `through(answer, *arguments)`, which suits classes and returned functions.
+    `through(answer, *arguments)`, which suits classes and returned functions. What it prints,
+    writes and draws is compared where the solution returns nothing, unless an option decides.
     """
     if not isinstance(answer, str):
         raise TypeError('name the answer, as in @problem.cases("my_function")')
@@ -71,6 +85,10 @@ def declare(
             tolerance=Tolerance.of(**comparison),
             through=AuthorCode(through) if through else None,
             span=plot,
+            raises=names_of_errors(raises),
+            keeps_arguments=keeps_arguments,
+            stated_effects=(prints, writes, draws),
+            compared=Capture(take=take, gradients=gradients),
         )
         problem.checks.append(check)
         return generate
@@ -84,6 +102,9 @@ class Case(Struct, frozen=True, array_like=True):
     text: str
     size: float
     expected: bytes = b""
+    raises: str = ""  # The exception that is expected in place of a value.
+    inputs: Inputs = Inputs()
+    effects: Effects = Effects()  # The solution's, as far as they are compared.
 
 
 class CasesCheck(Check, frozen=True, kw_only=True):
@@ -92,41 +113,69 @@ class CasesCheck(Check, frozen=True, kw_only=True):
     tolerance: Tolerance
     through: AuthorCode | None
     span: tuple[float, float] | None  # The inputs over which a wrong answer is plotted.
+    raises: tuple[str, ...] = ()
+    keeps_arguments: bool | None = None
+    stated_effects: tuple[bool | None, ...] = ()  # Whether printing, files and figures count.
+    compared: Capture = Capture()
     cases: tuple[Case, ...] = ()
+    parameters: tuple[str, ...] = ()
+    uses_operators: bool = False  # `through` applies one to an object of the solution's.
     curve: Plot | None = None  # The solution's.
 
     def rules(self) -> list[str]:
-        return self.tolerance.sentences(self.answers[0])
+        name, compared = f"`{self.answers[0]}`", self.compared
+        changes = compared.arguments and not self.keeps_arguments
+        raised = " or ".join(f"`{kind}`" for kind in self.raises)
+        stated = {
+            f"{name} must not change its arguments.": self.keeps_arguments,
+            f"{name} works in place: how it leaves its arguments is checked.": changes,
+            f"{name} must raise {raised} where the task says so.": self.raises,
+            f"Only the first {compared.take} items that {name} yields are taken.": compared.take,
+            f"Gradients must flow through {name}.": compared.gradients,
+        }
+        sentences = [sentence for sentence, applies in stated.items() if applies]
+        return [
+            *sentences,
+            *effects.rules(name, compared),
+            *self.tolerance.sentences(self.answers[0]),
+        ]
 
     def stated_tolerance(self) -> tuple[float, float]:
         return self.tolerance.as_stated()
 
     def prepare(self, solution: Solution) -> Self:
-        drawn = replace(self, generate=None, cases=self._draw(solution))
-        ready = drawn.expecting(solution.step(drawn.observe))
-        if ready.span is None:
-            return ready
-        return replace(ready, curve=solution.step(ready._plot))
-
-    def _draw(self, solution: Solution) -> tuple[Case, ...]:
-        """Distinct cases, the smallest first."""
-        assert self.generate is not None
         names = solution.parameters.get(self.answers[0], ())
         if self.through:
             names = tuple(inspect.signature(self.through.value).parameters)[1:]
+        cases = self._draw(solution.rng, names)
+        everything = replace(self.compared, printed=True, arguments=True, files=True, figures=True)
+        drawn = replace(self, generate=None, cases=cases, parameters=names, uses_operators=True)
+        drawn = replace(drawn, compared=everything)
+        observed, used = solution.step(lambda peer: (drawn.observe(peer), peer.operators_used))
+        ready = replace(drawn, compared=drawn._what_counts(observed), uses_operators=used)
+        ready = ready.expecting(observed)
+        if self.through or ready.compared != Capture(arguments=ready.compared.arguments):
+            return replace(ready, span=None)
+        ready = replace(ready, span=self.span or curves.middle_of([case.call for case in cases]))
+        return replace(ready, curve=solution.step(ready._curve))
+
+    def _draw(self, rng: np.random.Generator, names: Sequence[str]) -> tuple[Case, ...]:
+        """Distinct cases, the smallest first."""
+        assert self.generate is not None
         packer = _OwnArguments([])
-        cases: dict[bytes, Case] = {}
+        cases: dict[tuple[bytes, str], Case] = {}
         for index in range(self.count):
-            arguments = self.generate.value(solution.rng, size_at(index, self.count))
-            if not isinstance(arguments, list | tuple):
+            generated = self.generate.value(rng, size_at(index, self.count))
+            if not isinstance(generated, list | tuple):
                 raise TypeError(f"{self.name} must return a list of arguments, as in `return [x]`")
+            arguments, inputs = split_inputs(generated)
             first = len(packer.lent)
             call = packer.pack([*arguments, None])
             lent = {n: AuthorCode(packer.lent[n]) for n in range(first, len(packer.lent))}
-            text = self._call_text(names, arguments)
-            numbers = parts.size(arguments)
+            text = self._call_text(names, arguments) + inputs_text(inputs)
             # Of two cases with as many numbers, the one that is shorter to read comes first.
-            cases[call] = Case(call, lent, text, size=numbers + len(text) / 1e4)
+            size = parts.size(arguments) + len(text) / 1e4
+            cases[call, text] = Case(call, lent, text, size, inputs=inputs)
         return tuple(sorted(cases.values(), key=lambda case: case.size))
 
     def _call_text(self, names: Sequence[str], arguments: Sequence[Any]) -> str:
@@ -137,88 +186,144 @@ class CasesCheck(Check, frozen=True, kw_only=True):
             return f"{self.answers[0]}, tried with {listed or 'no arguments'}"
         return f"{self.answers[0]}({listed})"
 
+    def _what_counts(self, observed: Observed) -> Capture:
+        """From all that the solution did, and from what the author has stated."""
+        done = _effects_in(observed, len(self.cases))
+        returns = any(each != _NOTHING for each in observed.results if isinstance(each, bytes))
+        does = [
+            any(getattr(each, name) for each in done) for name in ("printed", "files", "figures")
+        ]
+        printed, files, figures = (
+            did and not returns if stated is None else stated
+            for did, stated in zip(does, self.stated_effects, strict=True)
+        )
+        changed = [c for c, each in zip(self.cases, done, strict=True) if _changed_by(c, each)]
+        if changed and self.keeps_arguments:
+            raise SolutionFails(f"{changed[0].text} changes its arguments")
+        arguments = bool(changed) if self.keeps_arguments is None else self.keeps_arguments
+        raised = any(isinstance(each, Raised) for each in observed.results)
+        if self.raises and not raised:
+            raise SolutionFails(f"it raises {self.raises[0]} on none of the cases")
+        if not (returns or raised or printed or files or figures or changed or self.through):
+            raise SolutionFails(
+                "it returns nothing, and does not print, write, draw or change its arguments, so "
+                "there is nothing to compare. Check what it does with `problem.snippet`"
+            )
+        return replace(
+            self.compared, printed=printed, arguments=arguments, files=files, figures=figures
+        )
+
     def observe(self, peer: JudgePeer) -> Observed:
         lent = {handle: code.value for case in self.cases for handle, code in case.lent.items()}
         peer.lent = [lent.get(handle) for handle in range(max(lent, default=-1) + 1)]
+        answer, calls = self.answers[0], [case.call for case in self.cases]
+        inputs = [case.inputs for case in self.cases]
         if self.through:
-            return Observed(tuple(self._call_through(peer, case) for case in self.cases))
-        calls = [case.call for case in self.cases]
-        return Observed(tuple(peer.operate_each(self.answers[0], "call", calls)))
+            results, done = zip(*(self._through(peer, case) for case in self.cases), strict=True)
+            return Observed(results, effects=msgspec.msgpack.encode(done))
+        if self.compared == Capture() and all(each == Inputs() for each in inputs):
+            return Observed(tuple(peer.operate_each(answer, "call", calls)))
+        reply = peer.request(Operate(answer, "call", calls, self.compared, inputs))
+        return Observed(tuple(reply.results), effects=msgspec.msgpack.encode(reply.effects))
 
-    def _call_through(self, peer: JudgePeer, case: Case) -> bytes | Raised:
+    def _through(self, peer: JudgePeer, case: Case) -> tuple[bytes | Raised, Effects]:
         assert self.through is not None
         *arguments, _ = _OwnArguments(peer.lent).unpack(case.call)
-        answer = Remote(peer, self.answers[0], self.answers[0])
+        peer.operators_reach = self.uses_operators
+        watcher = CallWatcher(peer, self.compared, case.inputs, keeps=bool(self.keeps_arguments))
+        answer = StudentObject(peer, self.answers[0], self.answers[0])
         use = partial(self.through.value, answer, *arguments)
         result, complaint = run_authors_code(lambda: packed(use()), peer)
-        if isinstance(complaint, Raised):
-            return complaint
-        return Raised(kind="", message=complaint) if complaint else result
+        if complaint:
+            result = complaint if isinstance(complaint, Raised) else Raised("", complaint)
+        return result, watcher.effects
 
     def expecting(self, observed: Observed) -> Self:
-        cases = []
-        for case, result in zip(self.cases, observed.results, strict=True):
-            if isinstance(result, Raised):
-                raise SolutionFails(f"{case.text} raised {result.kind}: {result.message}")
+        done = _effects_in(observed, len(self.cases))
+        cases = tuple(map(self._expecting_of, self.cases, observed.results, done))
+        results = [unpacked(case.expected) for case in cases if case.expected]
+        tolerance = fitted(self.tolerance, results, (unpacked(case.call) for case in cases))
+        return replace(self, cases=cases, tolerance=tolerance)
+
+    def _expecting_of(self, case: Case, result: bytes | Raised, done: Effects) -> Case:
+        effects.require_comparable(done, self.compared)
+        changed = done.arguments if self.compared.arguments and _changed_by(case, done) else None
+        case = replace(
+            case, effects=replace(effects.as_compared(done, self.compared), arguments=changed)
+        )
+        if isinstance(result, bytes):
             if why := parts.unfit(unpacked(result)):
                 raise SolutionFails(f"in what {case.text} returns, {why}")
-            cases.append(replace(case, expected=result))
-        results = [unpacked(case.expected) for case in cases]
-        tolerance = fitted(self.tolerance, results, (unpacked(case.call) for case in cases))
-        span = self.span or self._middle_of_cases()
-        return replace(self, cases=tuple(cases), tolerance=tolerance, span=span)
-
-    def _middle_of_cases(self) -> tuple[float, float] | None:
-        """Where the answer takes one float, the middle of the range that the cases cover."""
-        calls = [unpacked(case.call) for case in self.cases]
-        if self.through or not all(len(call) == 2 and isinstance(call[0], float) for call in calls):
-            return None
-        low, high = np.quantile([call[0] for call in calls], [0.15, 0.85], method="nearest")
-        return (float(f"{low:.1g}"), float(f"{high:.1g}")) if -1e9 < low < high < 1e9 else None
+            return replace(case, expected=result, raises="")
+        if kind := next((name for name in self.raises if is_kind_of(result, [name])), ""):
+            return replace(case, expected=b"", raises=kind)
+        advice = f" If it should, pass `raises={result.kind}`." if result.kind else ""
+        if result.kind == "Unsendable":
+            advice = " If it yields without end, pass `take=10`."
+        raise SolutionFails(f"{case.text} raised {result.kind}: {result.message}.{advice}")
 
     def expected_values(self) -> list[bytes]:
-        return [case.expected for case in self.cases]
+        return [case.expected for case in self.cases if case.expected]
 
     def assess(self, observed: Observed) -> Finding:
         first: Finding | None = None
         marks = []
+        done = _effects_in(observed, len(self.cases))
         for index, (case, result) in enumerate(zip(self.cases, observed.results, strict=True)):
-            if result == case.expected:
-                continue
-            if isinstance(result, Raised):
+            if isinstance(result, Raised) and not is_kind_of(result, [case.raises]):
                 marks.append(f"{index} {result.kind} {result.message}".encode())
                 first = first or _raised(case, result)
                 continue
-            returned, expected = unpacked(result), unpacked(case.expected)
-            if found := list(self._differences(returned, expected)):
-                marks += [b"%d" % index, *map(behaviour.of_difference, found)]
-                first = first or _mismatch(case, returned, expected, found[0])
+            fault = self._effects_fault(case, done[index]) if observed.effects else None
+            if isinstance(result, bytes) and result != case.expected:
+                if case.raises:
+                    mismatch = Mismatch(show(unpacked(result)), f"{case.raises} to be raised")
+                    fault = Fault((mismatch,), b"did not raise")
+                elif found := self._differences(result, case):
+                    marks += [b"%d" % index, *map(behaviour.of_difference, found)]
+                    if first is None and not (fault and case.expected == _NOTHING):
+                        first = _mismatch(case, unpacked(result), found[0])
+            if fault:
+                marks += [b"%d" % index, fault.mark]
+                first = first or Finding(
+                    "failed", (Call(case.text), *fault.details), size=case.size
+                )
         return replace(first, behaviour=behaviour.digest(marks)) if first else PASSED
 
-    def _differences(self, returned: Any, expected: Any) -> Iterator[Difference]:
-        for difference in differences(returned, expected, self.tolerance):
-            if not isinstance(difference.expected, Expression) or not _same_formula(difference):
-                yield difference
+    def _differences(self, result: bytes, case: Case) -> list[Difference]:
+        if self.compared.figures and case.expected == _NOTHING:
+            return []  # It does no harm to return the axes as well.
+        found = differences(unpacked(result), unpacked(case.expected), self.tolerance)
+        return [d for d in found if not isinstance(d.expected, Expression) or not _same_formula(d)]
+
+    def _effects_fault(self, case: Case, done: Effects) -> Fault | None:
+        if done == case.effects:
+            return None
+        if self.compared.arguments and (done.arguments or case.effects.arguments):
+            after = unpacked(done.arguments or case.call)
+            wanted = unpacked(case.effects.arguments or case.call)
+            tolerance = replace(self.tolerance, ordered=True) if case.effects.arguments else None
+            if change := first_change(after, wanted, tolerance):
+                place, difference = change
+                name = self.parameters[place] if place < len(self.parameters) else "its argument"
+                details = contrast(after[place], wanted[place], difference, f"left {name} as")
+                if not case.effects.arguments:
+                    said = Message(f"It must not change `{name}`. Work on a copy.")
+                    details = [*(d for d in details if not isinstance(d, Message)), said]
+                return Fault(tuple(details), behaviour.of_difference(difference))
+        return effects.first_fault(done, case.effects, self.compared, self.tolerance)
 
     def illustrate(self, peer: JudgePeer, finding: Finding) -> tuple[Detail, ...]:
-        plot = self._plot(peer) if self.curve else None
-        return (plot,) if plot else ()
+        if self.curve and (returned := self._curve(peer)):
+            plot = replace(returned, expected=self.curve.expected)
+            return (plot,) if curves.shows_a_difference(plot) else ()
+        return ()
 
-    def _plot(self, peer: JudgePeer) -> Plot | None:
-        """The answer's curve. Run on the solution, it gives the expected one."""
-        assert self.span is not None
-        x = np.linspace(*self.span, _CURVE_POINTS)
-        takes_arrays = any(np.ndim(unpacked(case.call)[0]) for case in self.cases)
-        points = [x] if takes_arrays else x.tolist()
-        calls = [peer.pack([point, None]) for point in points]
-        results = peer.operate_each(self.answers[0], "call", calls)
-        numbers = [unpacked(each) if isinstance(each, bytes) else math.nan for each in results]
-        y = as_array(numbers[0] if takes_arrays else numbers)
-        if y is None or y.shape != x.shape or y.dtype.kind == "c":
+    def _curve(self, peer: JudgePeer) -> Plot | None:
+        if self.span is None:
             return None
-        curve = tuple(value if math.isfinite(value) else None for value in y.astype(float).tolist())
-        expected = self.curve.expected if self.curve else curve
-        return Plot(self.answers[0], tuple(x.tolist()), curve, expected)
+        takes_arrays = any(np.ndim(unpacked(case.call)[0]) for case in self.cases)
+        return curves.curve(peer, self.answers[0], self.span, takes_arrays)
 
     def working_on(self, progress: int) -> tuple[Detail, ...]:
         if self.through:
@@ -229,11 +334,21 @@ class CasesCheck(Check, frozen=True, kw_only=True):
     def for_practice(self, graded: Self) -> Check:
         # A text with "<" leaves an argument out, so two different cases may share it.
         graded_texts = {case.text for case in graded.cases if "<" not in case.text}
-        graded_calls = {case.call for case in graded.cases}
+        graded_calls = {case.call for case in graded.cases if case.inputs == Inputs()}
         spare = [c for c in self.cases if c.text not in graded_texts and c.call not in graded_calls]
         if not spare:
             return self.for_grading_only()
         return replace(self, cases=tuple(spare[:: math.ceil(len(spare) / _PRACTICE_CASES)]))
+
+
+def _effects_in(observed: Observed, count: int) -> list[Effects]:
+    if not observed.effects:
+        return [Effects()] * count
+    return msgspec.msgpack.decode(observed.effects, type=list[Effects])
+
+
+def _changed_by(case: Case, done: Effects) -> bool:
+    return bool(done.arguments and first_change(unpacked(done.arguments), unpacked(case.call)))
 
 
 def _argument_text(value: Any) -> str:
@@ -245,11 +360,12 @@ def _argument_text(value: Any) -> str:
 def _raised(case: Case, raised: Raised) -> Finding:
     if not raised.kind:  # The `through` function could not use what the answer gave it.
         return Finding("failed", (Call(case.text), Message(raised.message)), size=case.size)
-    return Finding.of_error(raised, Call(case.text), size=case.size)
+    wanted = [Message(f"It should raise `{case.raises}` here.")] if case.raises else []
+    return Finding.of_error(raised, Call(case.text), *wanted, size=case.size)
 
 
-def _mismatch(case: Case, returned: Any, expected: Any, difference: Difference) -> Finding:
-    details = [Call(case.text), *contrast(returned, expected, difference)]
+def _mismatch(case: Case, returned: Any, difference: Difference) -> Finding:
+    details = [Call(case.text), *contrast(returned, unpacked(case.expected), difference)]
     if entry := _entry_behind(case, difference):
         details.append(Message(entry))
     return Finding("failed", tuple(details), size=case.size)

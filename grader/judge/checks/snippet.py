@@ -6,6 +6,7 @@ Its asserts must hold, and its last value, its printing and its exception must b
 
 import ast
 import hashlib
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -151,7 +152,15 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         return "any"
 
     def rules(self) -> list[str]:
-        return self.tolerance.sentences(self.answers[0]) if self.answers else []
+        done = effects.as_compared(self.effects, self.compared)
+        seen = Capture(
+            printed=bool(done.printed) and not self.only_own_printing,
+            files=bool(done.files),
+            figures=bool(done.figures),
+        )
+        subject = f"`{self.answers[0]}`" if self.answers else "your code"
+        options = self.tolerance.sentences(self.answers[0]) if self.answers else []
+        return [*effects.rules(subject, seen), *options]
 
     def stated_tolerance(self) -> tuple[float, float] | None:
         return self.tolerance.as_stated() if self.answers else None
@@ -194,7 +203,9 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         if ran.statement == len(self.statements) - 1 and raised.kind != "NotImplementedError":
             if is_kind_of(raised, self.raises):
                 return self.raises
-            on_purpose = solution.line_of(raised).startswith(("raise ", "assert "))
+            lines = solution.code.sources.get(raised.cell, "").split("\n")
+            line = "".join(lines[raised.line - 1 : raised.line])
+            on_purpose = re.search(r"\b(raise|assert)\b", line)
             may_be_meant = on_purpose or _SLIPS.isdisjoint((raised.kind, *raised.bases))
             if raised.cell and may_be_meant and not self.asserts_only and not ran.hits:
                 return (raised.kind,)
@@ -406,11 +417,7 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
                 return self.for_grading_only()
             shown.append(replace(each, value=value))
         shipped = replace(self, earlier=(), recording=None, solution_digest=b"", shown=tuple(shown))
-        kept = Effects(
-            printed=self.effects.printed if self.compared.printed else "",
-            files=self.effects.files if self.compared.files else {},
-            figures=self.effects.figures if self.compared.figures else None,
-        )
+        kept = effects.as_compared(self.effects, self.compared)
         if not self.prints_an_answer or kept == Effects():
             return replace(shipped, effects=kept)
         if kept.files or kept.figures:

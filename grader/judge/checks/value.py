@@ -17,6 +17,7 @@ from grader.judge.checks.base import (
     value_read,
 )
 from grader.judge.fingerprint import Fingerprint
+from grader.judge.guessing import is_guessable
 from grader.judge.plain import packed, unpacked
 from grader.runtime.wire.messages import Kind, Raised
 from grader.values import behaviour, parts
@@ -185,6 +186,9 @@ class ValueCheck(Check, frozen=True, kw_only=True):
         if len(seal.locked) > LARGEST_SEAL:
             return self.for_grading_only()
         return replace(self, expected=None, seal=seal)
+
+    def is_guessable(self) -> bool:
+        return self.expected is not None and is_guessable(unpacked(self.expected))
 
     def secret_number(self) -> tuple[float, float] | None:
         if not self.single or self.expected is None:

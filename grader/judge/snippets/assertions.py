@@ -182,7 +182,7 @@ class _Cutter:
             case ast.UnaryOp(operand=inner) | ast.Attribute(value=inner, attr="values"):
                 return self._compares(inner)
             case ast.BinOp(left=left, op=operator, right=right):
-                if isinstance(operator, ast.Sub) and level(left) != level(right):
+                if isinstance(operator, ast.Sub | ast.Add) and level(left) != level(right):
                     return True
                 either = self._compares(left) or self._compares(right)
                 return isinstance(operator, _ARITHMETIC) and either

@@ -189,9 +189,9 @@ class Dependence:
             case ast.Lambda(body=body):  # Its calls are made for their effects, as statements are.
                 self._define(node)
                 scope, control = vars(node)["inner_scope"], Level.FIXED
-                for call in ast.walk(body):
-                    if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute):
-                        self._method_call(call, control, scope)
+                for part in ast.walk(body):
+                    if isinstance(part, ast.Call) and isinstance(part.func, ast.Attribute):
+                        self._method_call(part, control, scope)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 self._define(node)
                 scope, control = getattr(node, "inner_scope", scope), Level.FIXED

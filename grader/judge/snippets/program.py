@@ -12,7 +12,7 @@ from grader.judge.snippets.assertions import Assertion, assertions_in, checks_fo
 from grader.judge.snippets.dependence import Dependence, Level, Variable, loads, variable
 from grader.judge.snippets.hiding import hide
 from grader.judge.snippets.surroundings import Surroundings, mentions_chance, needed_from
-from grader.notebook.source import names_in, without_magics
+from grader.notebook.source import DEFINITIONS, names_in, without_magics
 from grader.runtime.student.snippets import RECORDER
 
 _SHOWN_LINES = 6
@@ -43,10 +43,9 @@ class Program:
         self.statements = [self._text(node) for node in tree.body]
         self._last = tree.body[-1]
         self._setup = needed_from(earlier, tree, surroundings.bound)
-        self._own = tree.body
         tree.body = self._setup + tree.body
         tree = _AllAsLoops(tree).visit(tree)
-        self._own = tree.body[len(self._setup) :]
+        self._setup, self._own = tree.body[: len(self._setup)], tree.body[len(self._setup) :]
         self._dependence = Dependence(tree, surroundings)
         self.names = sorted(names_in(tree).used & surroundings.bound)
         self.uses_chance = mentions_chance(ast.unparse(tree))
@@ -54,6 +53,9 @@ class Program:
         self._sites_at: dict[ast.stmt, list[int]] = {}
         self._assigned: dict[Variable, str] = {}
         self._drawn: set[Variable] = set()
+        for node in self._setup:
+            if isinstance(node, DEFINITIONS):  # A helper's assertions are those of its caller.
+                self._find_sites(node, 0, conditional=False)
         for number, node in enumerate(self._own):
             self._find_sites(node, number, conditional=False)
 
@@ -146,7 +148,10 @@ class Program:
 
     def _rewritten(self, judged: Collection[int] | None) -> ast.Module:
         """A new tree. `judged` is None for the solution's program."""
-        body: list[ast.stmt] = [*copy.deepcopy(self._setup), _statement("begin")]
+        body: list[ast.stmt] = [
+            new for node in self._setup for new in self._replacement(node, judged)
+        ]
+        body.append(_statement("begin"))
         for number, node in enumerate(self._own):
             body += [_statement("at", ast.Constant(number)), *self._replacement(node, judged)]
         return ast.Module(body, [])

@@ -22,6 +22,7 @@ class Surroundings:
     read: frozenset[str]  # Every global name that they read, also inside their functions.
     imports: dict[str, str]  # From a name to what it was imported as, such as "numpy.allclose".
     import_statements: dict[str, ast.stmt]
+    given_statements: tuple[ast.stmt, ...]
     given_is_random: bool  # Then the student's given data may not be the solution's.
 
     @classmethod
@@ -44,6 +45,7 @@ class Surroundings:
             read=frozenset(name for names in every for name in names.used),
             imports=imports,
             import_statements=statements,
+            given_statements=tuple(node for tree in given_trees for node in tree.body),
             given_is_random=any(map(mentions_chance, given)),
         )
 
@@ -84,8 +86,8 @@ def needed_from(
     kept = []
     for node in reversed([node for tree in _trees(earlier) for node in tree.body]):
         names = names_in(node)
-        asserts = isinstance(node, ast.Assert) or "assert" in ast.unparse(node).partition("(")[0]
-        if asserts or names.bound & set(own):
+        is_a_check = isinstance(node, ast.Assert | ast.Expr) and "assert" in ast.unparse(node)
+        if is_a_check or names.bound & set(own):
             continue
         if "*" in names.bound or (names.bound | names.changed) & needed:
             kept.append(node)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from grader.runtime.student import refusals, side_effects
+from grader.runtime.student import refusals
 from grader.runtime.student.answers import Answers
 from grader.runtime.student.effects import Capturing
 from grader.runtime.student.snippets import Recorder
@@ -69,7 +69,7 @@ class Calls(StudentPeer):
         """`reached` is told which call or statement is about to run, in case it hangs."""
         match request:
             case ListNames():
-                return self.list_names(request)
+                return self._list_names()
             case Bind():
                 return self._bind(request)
             case RunSnippet():
@@ -105,22 +105,29 @@ class Calls(StudentPeer):
         return Returned(results, effects if request.capture else [])
 
     def _captured(
-        self, target: object, arguments: list[Any], request: Operate, index: int
+        self, target: Any, arguments: list[Any], request: Operate, index: int
     ) -> tuple[bytes | Raised, Effects]:
         capture = request.capture
         assert capture is not None
         result: bytes | Raised
-        before = self.pack(arguments) if capture.arguments else None
         with Capturing(capture, request.inputs[index], arguments) as capturing:
             try:
-                value = self.perform(target, request.action, arguments)
+                value: Any
+                if capture.gradients and request.action == "call":
+                    from grader.values.gradients import with_gradients
+
+                    value = with_gradients(target, arguments[:-1])
+                else:
+                    value = self.perform(target, request.action, arguments)
                 if capture.take and isinstance(value, Iterator):
                     value = list(islice(value, capture.take))
                 result = self.pack(value)
             except self.survives as error:
                 result = self._describe(error)
             after = self.pack(arguments) if capture.arguments else None
-            return result, capturing.effects(self.pack, None if after == before else after)
+            return result, capturing.effects(
+                self.pack, None if after == request.calls[index] else after
+            )
 
     def _describe(self, error: BaseException) -> Raised:
         return describe(error, self._cell_of)
@@ -134,11 +141,8 @@ class Calls(StudentPeer):
             self._namespace[name] = self.unpack(packed) if packed else Remote(self, name, name)
         return Done()
 
-    def list_names(self, request: ListNames) -> Listed:
-        if request.answer is None:
-            names = {name for name in self._namespace if isinstance(name, str)}
-        else:
-            names = side_effects.library_names(self.find(request.answer), self._namespace)
+    def _list_names(self) -> Listed:
+        names = (name for name in self._namespace if isinstance(name, str))
         return Listed(sorted(name for name in names if len(name) < 200)[:5000])
 
 

@@ -61,7 +61,7 @@ class Capturing(ExitStack):
             printed=self.printed.text(),
             arguments=arguments,
             files=self._files.written() if self._capture.files else {},
-            figures=pack(drawn) if drawn and self._capture.figures else None,
+            figures=pack(_as_one_figure(drawn)) if drawn and self._capture.figures else None,
             pictures=list(map(_png, drawn[:MAX_PICTURES])) if self._capture.pictures else [],
             lines_read=self._lines - len(self._typed),
         )
@@ -97,6 +97,12 @@ class Capturing(ExitStack):
 def _close_figures() -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+
+
+def _as_one_figure(figures: list[Any]) -> object:
+    from grader.values.figures import Figure, read
+
+    return Figure([panel for figure in figures for panel in read(figure).panels])
 
 
 def _png(figure: Any) -> bytes:

@@ -65,41 +65,6 @@ def _is_pure(value: object, namespace: dict[str, Any], seen: set[int]) -> bool:
     return all(_is_pure(item, namespace, seen) for item in reached)
 
 
-def library_names(answer: object, namespace: dict[str, Any]) -> set[str]:
-    """Each `package.name` that the answer, or the student's code behind it, may use."""
-    packages: set[str] = set()
-    attributes: set[str] = set()
-    found: set[str] = set()
-    waiting, seen = [answer], set()
-    while waiting:
-        value = waiting.pop()
-        if id(value) in seen:
-            continue
-        seen.add(id(value))
-        if isinstance(value, types.ModuleType):
-            packages.add(value.__name__.partition(".")[0])
-        elif _is_students(value, namespace):
-            assert isinstance(value, types.FunctionType)
-            waiting += [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
-            waiting += [cell.cell_contents for cell in value.__closure__ or ()]
-            for step in (s for code in _codes(value.__code__) for s in dis.get_instructions(code)):
-                if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in namespace:
-                    waiting.append(namespace[step.argval])
-                elif step.opname == "IMPORT_NAME":
-                    packages.add(step.argval.partition(".")[0])
-                elif step.opname in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM"):
-                    attributes.add(step.argval)
-        elif isinstance(value, type) and value.__module__ == "__main__":
-            waiting += vars(value).values()
-        elif callable(value):
-            wrappers = ("__wrapped__", "__func__", "func", "pyfunc")
-            waiting += [getattr(value, name) for name in wrappers if hasattr(value, name)]
-            # A ufunc may not say which package it is from.
-            package = str(getattr(value, "__module__", None) or "*").partition(".")[0]
-            found.add(f"{package}.{getattr(value, '__name__', '')}")
-    return found | {f"{package}.{name}" for package in packages for name in attributes}
-
-
 def _is_students(value: object, namespace: dict[str, Any]) -> bool:
     return isinstance(value, types.FunctionType) and value.__globals__ is namespace
 

@@ -105,6 +105,7 @@ class Capture(Struct, frozen=True, array_like=True):
     figures: bool = False  # As data.
     pictures: bool = False  # The same figures, as images.
     take: int = 0  # How many items of a returned iterator are wanted. 0 stands for all.
+    gradients: bool = False  # Return those of the result along with it.
 
 
 class Inputs(Struct, frozen=True, array_like=True):
@@ -118,7 +119,7 @@ class Effects(Struct, frozen=True, array_like=True):
     """What a call did besides returning."""
 
     printed: str = ""
-    arguments: bytes | None = None  # As the call left them, if it changed them.
+    arguments: bytes | None = None  # As the call left them, unless they pack as they came.
     files: Annotated[dict[Name, bytes], Meta(max_length=MAX_FILES)] = {}
     figures: bytes | None = None
     pictures: Annotated[list[bytes], Meta(max_length=MAX_PICTURES)] = []
@@ -177,9 +178,7 @@ class Bind(Message, frozen=True):
 
 
 class ListNames(Message, frozen=True):
-    """The library names that an answer can reach or, with no answer, the notebook's own names."""
-
-    answer: str | None
+    """The notebook's own names."""
 
 
 class Listed(Message, frozen=True):

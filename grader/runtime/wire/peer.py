@@ -29,7 +29,7 @@ _MINE, _YOURS, _LIBRARY = range(3)
 _INNARDS = (types.ModuleType, types.FrameType, types.CodeType, types.TracebackType)
 _MAX_NESTING = 40
 _TRANSCRIPT_ITEMS = 200
-_UNARY = ("neg", "pos", "invert", "abs", "str", "repr", "int", "float", "bool", "hash", "next")
+_UNARY = ("neg", "pos", "invert", "abs", "str", "repr", "int", "float", "bool", "hash")
 _BINARY = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
 _OTHERS = ("eq", "ne", "lt", "le", "gt", "ge", "contains", "setitem", "delitem")
 
