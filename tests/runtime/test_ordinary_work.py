@@ -40,6 +40,9 @@ ORDINARY = {
     "c.Process(target=mine.put, args=[queue]).start(); assert queue.get() == 7",
     "joblib": "from joblib import Parallel, delayed\n"
     "assert os.getpid() not in Parallel(n_jobs=2)(delayed(os.getpid)() for _ in range(9))",
+    "thread pools": "import psutil, threadpoolctl\n"
+    "def look(_): return threadpoolctl.threadpool_info(), psutil.Process().memory_info().rss\n"
+    "with mp.Pool(1) as pool: assert pool.map(look, [0])[0][1] > 0",
     "tqdm": "from tqdm.auto import tqdm; assert sum(tqdm(range(4))) == 6",
 }
 # These take seconds, and depend on nothing that the ways differ in beyond what is above.

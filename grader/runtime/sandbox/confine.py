@@ -70,4 +70,6 @@ class Sandbox:
         for path in (scratch, *self._temporary_libraries):
             if not f"{path}/".startswith(tuple(f"{other}/" for other in behind_closed_folders)):
                 detours[path] = path  # It is in the machine's /tmp, and stays there.
+        if behind_closed_folders:  # It would name libraries by paths that cannot be followed.
+            detours["/proc/self/maps"] = os.devnull
         return detours | behind_closed_folders

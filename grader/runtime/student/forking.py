@@ -16,7 +16,7 @@ import msgspec
 from grader.runtime.sandbox import linux
 from grader.runtime.sandbox.confine import Sandbox
 from grader.runtime.sandbox.signals import SignalRelay
-from grader.runtime.student import server, stand_ins, warmup
+from grader.runtime.student import huge_pages, server, stand_ins, warmup
 from grader.runtime.student.shell import Shell
 from grader.runtime.student.startup import Start, Stop
 
@@ -71,6 +71,7 @@ class ForkServer:
         self._forks += 1
         if self._forks == _FORKS_BEFORE_LONG_WARM_UP:
             warmup.warm(self._shell, thoroughly=True)
+            huge_pages.collapse()
         relay = None
         if start.scratch and "signals" in self._missing_features:
             relay = SignalRelay(start.scratch)

@@ -7,9 +7,8 @@ installs the stand-ins once. A Python that student code starts installs them aga
 
 import json
 import os
-import sys
 
-from . import machine, paths, processes, signals
+from . import machine, paths, proc, processes, signals
 
 _VARIABLE = "GRADER_STAND_INS"
 _STARTUP_FOLDER = os.path.join(os.path.dirname(__file__), "startup")
@@ -34,6 +33,8 @@ def enter(missing_features: list[str], scratch: str, detours: dict[str, str]) ->
     _locate(scratch, detours)
     os.environ[_VARIABLE] = json.dumps([missing_features, scratch, detours])
     os.environ["PYTHONPATH"] = _STARTUP_FOLDER
+    if "proc" in missing_features:
+        os.register_at_fork(after_in_child=proc.install)
     if detours:
         paths.lead_python_along_detours()
 
@@ -42,9 +43,8 @@ def install_in_subprocess() -> None:
     missing_features, scratch, detours = json.loads(os.environ[_VARIABLE])
     install(missing_features)
     _locate(scratch, detours)
-    if "proc" in missing_features and any("loky" in word for word in sys.orig_argv):
-        # joblib's workers die if psutil cannot read their memory use, and do without it happily.
-        sys.modules["psutil"] = None  # type: ignore[assignment]
+    if "proc" in missing_features:
+        proc.install()
 
 
 def _locate(scratch: str, detours: dict[str, str]) -> None:
