@@ -5,7 +5,7 @@ import hashlib
 import shutil
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -23,6 +23,7 @@ from grader.runtime.session.process import temporary_folder
 _Wanted = tuple[AssignmentAddress, str]  # With the variant.
 _NICENESS = 2
 _FAILURE_SECONDS = 60
+_MOST_AHEAD = 1000  # Each takes about a megabyte of the temporary folder.
 
 
 class Handouts:
@@ -32,6 +33,7 @@ class Handouts:
         self._pool: Pool[_Wanted, _Wanted, Handout] = Pool(functools.partial(_maker, options), 1)
         self._thread = ThreadPoolExecutor(1)
         self._made: dict[_Wanted, tuple[Future[Path], float]] = {}
+        self._ahead: dict[str, object] = {}  # By assignment, what is being made ahead.
         self._lock = threading.Lock()
         self._zipping = threading.Lock()
         self._closing = False
@@ -44,6 +46,24 @@ class Handouts:
             if wanted not in self._made or _is_spent(*self._made[wanted]):
                 self._made[wanted] = self._thread.submit(self._make, wanted), time.monotonic()
             return self._made[wanted][0]
+
+    def make_ahead(self, assignment: Assignment, students: Sequence[str]) -> None:
+        """Makes personal notebooks in spare time, one by one, so that a request goes first."""
+        waiting = iter(students[:_MOST_AHEAD])
+        with self._lock:
+            edition = self._addresses.of(assignment), len(students)
+            if self._ahead.get(assignment.name) == edition:
+                return
+            self._ahead[assignment.name] = edition
+
+        def make_next() -> None:
+            is_current = self._ahead[assignment.name] == edition and not self._closing
+            if is_current and (student := next(waiting, None)):
+                self.request(assignment, student)
+                self._thread.submit(make_next)
+
+        self.request(assignment)
+        self._thread.submit(make_next)
 
     def data(self, assignment: Assignment) -> Path:
         """The zip of the data that is too large to go inside the notebook."""

@@ -43,9 +43,6 @@ class Service:
             self.path, lambda: self.catalogue, self._software, options, jobs
         )
         self.handouts = Handouts(options)
-        for assignment in self.catalogue.assignments.values():
-            if is_open(book, assignment):
-                self.handouts.request(assignment)
         self._keep_tables_current(book)
         self._follow(book)
         self._closing = threading.Event()
@@ -124,6 +121,9 @@ class Service:
         gradable, troubles = self.catalogue.gradable, []
         stamps = {inbox: stamp_of([inbox]) for inbox in {a.inbox for a in gradable.values()}}
         for name, assignment in gradable.items():
+            if is_open(book, assignment):
+                people = book.people() if assignment.has_variants else []
+                self.handouts.make_ahead(assignment, [person.id for person in people])
             try:
                 if self._inbox_stamps.get(name) != stamps[assignment.inbox]:
                     self._take_in_inbox(book, assignment)

@@ -36,11 +36,20 @@ class Payload:
         cases = practice.encode(self.suites, self.files)
         return f"{cases}.{base64.b64encode(zlib.compress(described)).decode()}"
 
+    @staticmethod
+    def personalised(encoded: str, suites: Sequence[Suite]) -> str:
+        """These suites replace their namesakes. Packing all the others again would be slow."""
+        return f"{encoded}.{practice.encode(suites, {})}"
+
     @classmethod
     def decode(cls, text: str) -> "Payload":
         """It runs the checks' source: use it on one's own notebook."""
         cases, _, described = text.strip().partition(".")
+        described, _, personal = described.partition(".")
         suites, files = practice.decode(cases)
+        if personal:
+            own = {suite.id: suite for suite in practice.decode(personal)[0]}
+            suites = [own.get(suite.id, suite) for suite in suites]
         if not described:  # As in format 1.
             return cls(suites, Outline({suite.id: tuple(suite.kinds) for suite in suites}), files)
         try:

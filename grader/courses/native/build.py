@@ -37,8 +37,8 @@ def build(course: NativeCourse, names: Sequence[str], sandbox: bool) -> Iterator
     with closing(authoring_launcher(course.root, sandbox)) as launcher:
         for assignment in assignments:
             maker = HandoutMaker(assignment, launcher)
-            template = maker.cells("stub.py", DEFAULT_VARIANT, with_engine=True)
-            solved = maker.cells("solution.py", DEFAULT_VARIANT, with_engine=False)
+            template = maker.cells("stub.py", with_engine=True)
+            solved = maker.cells("solution.py", with_engine=False)
             reference = list(_with_outputs(solved, assignment, launcher))
             assignment.release_log.record(assignment.release(DEFAULT_VARIANT))
             yield _write(assignment, _TEMPLATE, template)

@@ -11,8 +11,10 @@ from grader.courses.native.lesson import lesson
 from grader.courses.native.releases import release_line
 from grader.errors import BrokenProblem
 from grader.judge.problem import ProblemFolder
+from grader.judge.suite import Suite
 from grader.limits import MB
 from grader.notebook import markers
+from grader.notebook.read import read_cells
 from grader.notebook.write import NewCell, notebook_bytes
 from grader.runtime.session.process import Launcher
 from grader.selfcheck.packing import setup_code
@@ -34,31 +36,55 @@ class HandoutMaker:
 
     def notebook(self, variant: str = markers.DEFAULT_VARIANT) -> bytes:
         """It carries the self-check's code, so that students install no grader."""
-        if variant != markers.DEFAULT_VARIANT and self._assignment.has_variants:
-            return self._new_notebook(variant)
-        entry, cache = ("handout", self._assignment.name), self._course.cache
-        if not (content := cache.get(entry, self._basis)):
-            content = self._new_notebook(markers.DEFAULT_VARIANT)
-            cache.put(entry, self._basis, content)
-        return content
+        assignment = self._assignment
+        if variant == markers.DEFAULT_VARIANT or not assignment.has_variants:
+            return self._shared_notebook
+        shared_setup, encoded = self._shared_setup
+        varying = [id_ for id_, problem in assignment.problems.items() if problem.has_variants]
+        personal = Payload.personalised(encoded, self._suites(varying, variant))
+        setup = shared_setup.replace(encoded, personal)
+        return notebook_bytes(self._lesson(variant, "stub.py", setup))
 
-    def cells(self, answers: str, variant: str, *, with_engine: bool) -> list[NewCell]:
+    def cells(self, answers: str, *, with_engine: bool) -> list[NewCell]:
         """`answers` is the file that fills the answer cells: the stub or the solution."""
-        assignment, course = self._assignment, self._course
-        suites = [assignment.suite(id_, variant, True, self._launcher) for id_ in assignment.ids]
-        for suite in suites:
-            if suite.fault:
-                raise BrokenProblem(suite.fault)
+        assignment = self._assignment
+        suites = self._suites(assignment.ids, markers.DEFAULT_VARIANT)
         if archive := assignment.data_archive_name:
             payload = Payload(suites, assignment.outline, {}, archive, tuple(assignment.data))
         else:
             payload = Payload(suites, assignment.outline, assignment.data)
-        code = setup_code(payload, self._code, with_engine=with_engine)
-        setup = f"{release_line(assignment.release(variant))}\n{code}"
-        return lesson(course, assignment.name, variant, answers, setup, self._figure)
+        setup = setup_code(payload, self._code, with_engine=with_engine)
+        return self._lesson(markers.DEFAULT_VARIANT, answers, setup)
 
-    def _new_notebook(self, variant: str) -> bytes:
-        content = notebook_bytes(self.cells("stub.py", variant, with_engine=True))
+    def _suites(self, ids: list[str], variant: str) -> list[Suite]:
+        suites = [self._assignment.suite(id_, variant, True, self._launcher) for id_ in ids]
+        for suite in suites:
+            if suite.fault:
+                raise BrokenProblem(suite.fault)
+        return suites
+
+    def _lesson(self, variant: str, answers: str, setup: str) -> list[NewCell]:
+        setup = f"{release_line(self._assignment.release(variant))}\n{setup}"
+        return lesson(self._course, self._assignment.name, variant, answers, setup, self._figure)
+
+    @cached_property
+    def _shared_notebook(self) -> bytes:
+        entry, cache = ("handout", self._assignment.name), self._course.cache
+        if not (content := cache.get(entry, self._basis)):
+            content = self._new_notebook()
+            cache.put(entry, self._basis, content)
+        return content
+
+    @cached_property
+    def _shared_setup(self) -> tuple[str, str]:
+        """The code of the shared notebook's set-up cell, and the payload in it."""
+        cells = read_cells("handout.ipynb", self._shared_notebook, self._assignment.limits)
+        setup = next(cell for cell in cells if cell.id == "setup")
+        line = release_line(self._assignment.release(markers.DEFAULT_VARIANT))
+        return setup.source.partition(f"{line}\n")[2], markers.practice_in([setup]) or ""
+
+    def _new_notebook(self) -> bytes:
+        content = notebook_bytes(self.cells("stub.py", with_engine=True))
         most = self._assignment.limits.file_mb
         if len(content) > (1 - _ROOM_FOR_OUTPUTS) * most * MB:
             raise BrokenProblem(
