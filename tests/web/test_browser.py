@@ -7,12 +7,10 @@ import re
 import zipfile
 
 import pytest
+from browser_support import PHONE, choose, download, fits, signing_in
 from playwright.sync_api import expect
 from site_support import RIGHT, SQUARES, RunningSite, number, small_course, work
 from support import notebook
-
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture
@@ -23,39 +21,8 @@ def site(tmp_path):
 
 @pytest.fixture
 def sign_in(browser, site):
-    """Opens a link in a browser of its own. No page may break the policy or ask another host."""
-    contexts, complaints = [], []
-
-    def open_link(link, **options):
-        contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", complaints.append)
-        page.on("console", lambda m: "Security Policy" in m.text and complaints.append(m.text))
-        page.on("request", lambda r: r.url.startswith(site.url) or complaints.append(r.url))
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.goto(link)
-        page.get_by_role("button", name="Sign in").press("Enter")
-        page.wait_for_url(f"{site.url}/")
-        return page
-
-    yield open_link
-    for context in contexts:
-        context.close()
-    assert not complaints
-
-
-def download(page, name):
-    with page.expect_download(timeout=60_000) as started:
-        page.get_by_role("link", name=name).click()
-    return started.value.path().read_bytes()
-
-
-def choose(field, name, content):
-    field.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+    with signing_in(browser, site) as open_link:
+        yield open_link
 
 
 def filled(handout, double):
@@ -104,6 +71,7 @@ def test_a_student_from_link_to_reply_on_a_phone(site, sign_in):
     expect(staff.get_by_text("The grades are released.")).to_be_visible()
     page.reload()
     expect(page.locator(".total")).to_have_text("3 / 6")
+    page.get_by_text("Ask for another look at").click()
     page.get_by_role("combobox").select_option("hw.2")
     page.get_by_label("What should be looked at?").fill("My words are <b>not</b> marked.")
     page.get_by_role("button", name="Send the request").click()
@@ -138,6 +106,7 @@ def test_a_marker_from_zip_to_export_by_keyboard(site, sign_in):
     owner = sign_in(site.link("instructor"))
     owner.get_by_role("link", name="People").click()
     owner.get_by_label("Name").fill("Tess")
+    owner.get_by_label("Role").select_option("assistant")
     owner.get_by_role("button", name="Make their link", exact=True).click()
     page = sign_in(owner.locator("pre").inner_text())
 
@@ -148,7 +117,7 @@ def test_a_marker_from_zip_to_export_by_keyboard(site, sign_in):
             archive.writestr(name, work(RIGHT if who == "dan" else SQUARES, why))
     page.get_by_role("link", name="Homework").click()
     page.get_by_role("link", name="Manage").click()
-    choose(page.get_by_label("Files"), "submissions.zip", packed.getvalue())
+    choose(page.get_by_label("Files", exact=True), "submissions.zip", packed.getvalue())
     page.get_by_role("button", name="Upload and grade").click()
     expect(page.get_by_text("Submissions taken in: 4.")).to_be_visible()
     site.settle()
