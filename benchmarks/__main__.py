@@ -19,6 +19,7 @@ BENCHMARKS = {
     "authoring": "authoring:measure",
     "records": "records:measure",
     "site": "site:measure",
+    "term": "term:measure",
     "load": "load:measure",
 }
 

@@ -29,7 +29,7 @@ def make_links(book: Gradebook, users: Sequence[User], address: str, who: str) -
             book.log(who, "", user.id, f"{verb} the link of this {user.role}")
         tokens = links.issue(book, people)
     return [
-        [user.role, user.id, person.name, person.email, link(address, tokens[user])]
+        [user.role, user.id, person.name, _email(person), link(address, tokens[user])]
         for user, person in people.items()
     ]
 
@@ -44,6 +44,11 @@ def revoke(book: Gradebook, user: User, who: str) -> None:
 
 def link(address: str, token: str) -> str:
     return f"{address.rstrip('/')}/in/{quote(token)}"
+
+
+def _email(person: Person) -> str:
+    """Canvas' gradebook has no column for it, but its logins are often addresses."""
+    return person.email or next((id_ for id_ in person.ids if "@" in id_), "")
 
 
 def _person(book: Gradebook, user: User) -> Person:

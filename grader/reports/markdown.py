@@ -7,6 +7,7 @@ from typing import Any
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.amsmath import amsmath_plugin
@@ -18,6 +19,7 @@ _LONGEST_PROSE = 30_000  # Past these, the text is shown as it was typed.
 _LONGEST_WITH_IMAGES = 5_000_000
 _IMAGE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
 _LINK = re.compile(r"https?://|mailto:", re.I)
+_NOT_EMPHASIS = re.compile(r"(?<=[a-zA-Z0-9α-ω)\]'])\*+(?=[a-zA-Z0-9α-ω(\[\\]|-\w)|__[a-z]+__")
 _TAG = re.compile(r"""</?(\w+)(?:\s+[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'>]+))*\s*/?>""")
 
 _HTML = """a b blockquote br center code del details div em font h1 h2 h3 h4 h5 h6 hr i img kbd li
@@ -54,6 +56,7 @@ def _parser(emphasis: bool) -> MarkdownIt:
     parser.disable(["html_block", "reference"])  # One long reference can be cited many times.
     if not emphasis:
         parser.disable("emphasis")
+    parser.inline.ruler.before("emphasis", "arithmetic", _arithmetic)
     parser.use(
         dollarmath_plugin,
         allow_labels=False,
@@ -67,6 +70,16 @@ def _parser(emphasis: bool) -> MarkdownIt:
     for cell in ("th_open", "td_open"):
         parser.add_render_rule(cell, _aligned_cell)
     return parser
+
+
+def _arithmetic(state: StateInline, silent: bool) -> bool:
+    """In x*y*z, x**2 and __init__, the marks are not emphasis."""
+    if not (match := _NOT_EMPHASIS.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += match[0]
+    state.pos = match.end()
+    return True
 
 
 def _known_tag(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:

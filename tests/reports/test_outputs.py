@@ -111,3 +111,10 @@ def test_the_help_groups_every_command_by_task():
     told = run("--help")
     assert told.index("Write problems:") < told.index("Grade:") < told.index("Run the site:")
     assert "Other commands" not in told
+
+
+def test_a_login_that_is_an_address_goes_into_the_mail_merge(course):
+    canvas = 'Student,ID,SIS Login ID,Section\n"Ash, Ann",101,ann@example.edu,A\n'
+    write_files(course, {"canvas.csv": canvas})
+    told = run("links --roster canvas.csv --url http://example.org")
+    assert told.split("\t")[:4] == ["student", "101", "Ash, Ann", "ann@example.edu"]

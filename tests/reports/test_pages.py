@@ -162,3 +162,16 @@ def test_pages_work_offline_fit_the_screen_and_keep_text_as_text(reported, brows
     assert above["y"] + above["height"] <= below["y"]
     assert tab.locator("img.picture").bounding_box()["width"] > 200
     tab.close()
+
+
+def test_nothing_is_folded_or_cut_off_in_print(reported, browser):
+    tab = browser.new_page(viewport={"width": 600, "height": 800})
+    tab.emulate_media(media="print")
+    for name in ("hw-feedback/original.html", "hw-class.html", "hw-similarity.html"):
+        tab.goto((reported / "grades" / name).as_uri())
+        blocks = tab.locator("pre, .prose, .sides, details p")
+        assert blocks.count()
+        assert blocks.evaluate_all(
+            "all => all.every(e => e.checkVisibility() && e.scrollWidth <= e.clientWidth + 1)"
+        ), name
+    tab.close()
