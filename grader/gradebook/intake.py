@@ -14,7 +14,9 @@ from grader.gradebook.counting import recount
 from grader.gradebook.senders import assignments_of, link_senders, sender_of, senders
 from grader.lms.collect import Received
 from grader.lms.people import FILE, MOODLE, OWN_NUMBERS, SITE, id_key
+from grader.lms.timestamps import read_clock
 from grader.lms.worksheet import WorksheetTimes
+from grader.notes.intake import unreadable_time
 
 # What a file holds: some answers, the assignment with none, or something else altogether.
 Answers = Literal["some", "blank", "other work", "unreadable"]
@@ -162,8 +164,12 @@ def add_moodle_times(
             attempt = row.submission
             if attempt.source == MOODLE and (attempt.id in new or not attempt.submitted_at):
                 sender = by_number[attempt.sender]
-                if time := times.of(sender.id, sender.name, row.group):
-                    book.rewrite(replace(attempt, submitted_at=time))
+                if written := times.of(sender.id, sender.name, row.group):
+                    time = read_clock(written)
+                    flags = [f for f in attempt.flags if not unreadable_time.matches(f)]
+                    if time is None:
+                        flags.append(unreadable_time(f"the worksheet's {written!r}"))
+                    book.rewrite(replace(attempt, submitted_at=time, flags=tuple(flags)))
 
 
 def _repeated(known: Submission, again: Submission) -> Submission:

@@ -101,7 +101,8 @@ def grade(
 
     course.sync(name, book)
     moved = log_moved_scores(book, assignment)
-    return Outcome(assignment.grades(book), students, len(entries), moved)
+    judged = sum(len(book.counts_for(entry.submission)) for entry in entries)
+    return Outcome(assignment.grades(book), students, judged, moved)
 
 
 def require_sandbox(wanted: bool, options: SandboxOptions | None = None) -> None:

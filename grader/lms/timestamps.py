@@ -6,15 +6,17 @@ from datetime import UTC, datetime, tzinfo
 
 def read_clock(text: str) -> datetime | None:
     """Reads `Friday, 8 May 2026, 6:21 PM`, which names no zone. Anything unclear gives None."""
-    # 05-08-2026 could be May or August, so a day needs its month's name or its year first.
-    if not re.search(r"[^\W\d]{3}|^\d{4}", text) or not re.search(r"\d{4}.*\d:\d\d", text):
+    if not re.search(r"\d{4}.*\d:\d\d", text):
         return None
     from dateutil import parser
 
     try:
-        return parser.parse(text, ignoretz=True)
+        time = parser.parse(text, ignoretz=True)
+        # 05-08-2026 could be May or August. A year that comes first is followed by the month.
+        is_clear = text[:4].isdigit() or time == parser.parse(text, ignoretz=True, dayfirst=True)
     except (ValueError, OverflowError):
         return None
+    return time if is_clear else None
 
 
 def read_timestamp(text: str, zone: tzinfo) -> datetime:

@@ -1,12 +1,9 @@
 """Reads the times of handing in from Moodle's grading worksheet. Its download has none."""
 
-from datetime import datetime
-
 from grader.lms.matching import same_name
 from grader.lms.people import MOODLE
 from grader.lms.roster import people_by_row
 from grader.lms.tables import Table
-from grader.lms.timestamps import read_clock
 
 _HEADER = "last modified (submission)"
 
@@ -19,8 +16,8 @@ class WorksheetTimes:
         if _HEADER not in header:
             return
         for row, person in people_by_row(table).items():
-            time = table.cell(row, header.index(_HEADER))
-            self._of_teams[person.group] = time
+            time = table.cell(row, header.index(_HEADER)).removeprefix("-")
+            self._of_teams[person.group] = time or self._of_teams.get(person.group, "")
             for identity in person.linked:
                 if identity.source == MOODLE:
                     self._of_participants[identity.id] = person.name, time
@@ -28,11 +25,9 @@ class WorksheetTimes:
     def __bool__(self) -> bool:
         return bool(self._of_participants)
 
-    def of(self, number: str, name: str, team: str) -> datetime | None:
-        """The time on Moodle's clock, for a folder of the download."""
+    def of(self, number: str, name: str, team: str) -> str:
+        """The time as the worksheet writes it, for a folder of the download, or else nothing."""
         if team:
-            return read_clock(self._of_teams.get(team, ""))
+            return self._of_teams.get(team, "")
         listed_name, time = self._of_participants.get(number, ("", ""))
-        if name and listed_name and not same_name(name, listed_name):
-            return None
-        return read_clock(time)
+        return "" if name and listed_name and not same_name(name, listed_name) else time

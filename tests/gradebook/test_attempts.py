@@ -216,12 +216,17 @@ def test_moodles_worksheet_gives_the_times(office):
     worksheet = """Identifier,Full name,Last modified (submission)
 Participant 5,Ann Ash,"Saturday, 7 March 2026, 4:00 PM"
 Participant 6,Bob Birch,"Sunday, March 8, 2026, 9:00 AM"
+Participant 7,Cy Cedar,08/03/2026 09:00
 """
     office = office(worksheet, f"due = 2026-03-07{PENALTY}")
-    files = {f"{who}_assignsubmission_file/hw.ipynb": who for who in ("Ann Ash_5", "Bob Birch_6")}
+    files = {
+        f"{who}_assignsubmission_file/hw.ipynb": who
+        for who in ("Ann Ash_5", "Bob Birch_6", "Cy Cedar_7")
+    }
     office.download(files, roster=office.saved("worksheet.csv", worksheet))
     office.judge()
-    assert office.scores() == {"5": 4, "6": 3.6}
+    assert office.scores() == {"5": 4, "6": 3.6, "7": 4}
+    assert office.flags("7") == ["unreadable_time"]
     office.file("Bob Birch_6_assignsubmission_file_hw.ipynb", "mended")
     office.judge()
     assert (office.counted()["6"], office.scores()["6"]) == ("mended", 3.6)
