@@ -62,12 +62,15 @@ class Digester:
         """Of numbers that share no scale with the rest of the value."""
         return str(array.shape).encode() + _rounded(array, largest(array), self._is_single)
 
-    def unordered(self, columns: list[np.ndarray]) -> bytes:
-        """Of rows of numbers, whatever their order. Each column is on its own scale."""
-        steps = [_rounded(column, largest(column), self._is_single) for column in columns]
-        mixed = np.zeros(len(columns[0]), np.uint64)
-        for part in np.frombuffer(b"".join(steps), np.uint64).reshape(4 * len(columns), len(mixed)):
-            mixed = (mixed ^ mixed >> 29 ^ part) * _MIXER
+    def unordered(self, numbers: list[np.ndarray], codes: list[np.ndarray]) -> bytes:
+        """Of rows, whatever their order. Columns of numbers are rounded, and codes are exact."""
+        mixed = np.zeros(len(codes[0]), np.uint64)
+        columns = list(codes)
+        for column in numbers:
+            rounded = np.frombuffer(_rounded(column, largest(column), self._is_single), "<i8")
+            columns.extend(rounded.reshape(4, len(mixed)))  # Signs and sizes, real and imaginary.
+        for column in columns:
+            mixed = (mixed ^ mixed >> 29 ^ column.astype(np.uint64)) * _MIXER
         return digest([np.sort(mixed).tobytes()]).encode()
 
 

@@ -17,7 +17,7 @@ def from_pandas(data: Any) -> Table:
     levels = [
         _pandas_column(index.names[n], index.get_level_values(n)) for n in range(index.nlevels)
     ]
-    if getattr(index, "freq", None) is not None and levels[0].holds_times:
+    if getattr(index, "freq", None) is not None and levels[0].time_kind:
         levels[0] = replace(levels[0], dtype="regular")
     is_whole = index.dtype.kind in "iu" and index.name is None
     if is_whole and np.array_equal(levels[0].values, np.arange(len(index))):

@@ -15,7 +15,7 @@ import numpy as np
 from grader.details import Row, TableDiff
 from grader.values.entry import Difference, Numbers, counted, shortened
 from grader.values.tables.record import Column, Table, key_of
-from grader.values.tolerance import Tolerance
+from grader.values.tolerance import Tolerance, folded
 
 if TYPE_CHECKING:
     from grader.values.compare import Comparer
@@ -59,14 +59,21 @@ class _Pair:
     @cached_property
     def _codes(self) -> tuple[np.ndarray, np.ndarray]:
         """For each cell on each side, an integer that stands for its key."""
-        form, shared = self._comparer.tolerance.compared_form, dict[str, int]()
+        returned, expected = self.returned, self.expected
+        if expected.time_kind and returned.time_kind == expected.time_kind:
+            times = np.concatenate([returned.microseconds, expected.microseconds])
+            ranks = np.unique(times, return_inverse=True)[1]
+            return ranks[: len(returned.values)], ranks[len(returned.values) :]
+        is_forgiving = self._comparer.tolerance.text == "forgiving"
+        shared: dict[str, int] = {}
 
         def codes(column: Column) -> np.ndarray:
             places, keys = column.keyed
-            known = [shared.setdefault(form(key), len(shared)) for key in keys]
+            forms = map(folded, keys) if is_forgiving else keys
+            known = [shared.setdefault(form, len(shared)) for form in forms]
             return np.array([*known, -1]).take(places)
 
-        return codes(self.returned), codes(self.expected)
+        return codes(returned), codes(expected)
 
     @cached_property
     def _numbers(self) -> tuple[np.ndarray, np.ndarray] | None:
@@ -148,7 +155,7 @@ class _Match:
         has, total = self._returned.length, self._returned.length + self._expected.length
         groups, are_distinct = np.zeros(total, int), False
         for key in (key for pair in self._pairs for key in pair.sort_keys()):
-            groups = np.unique(groups * (total + 2) + key, return_inverse=True)[1]
+            groups = np.unique(groups * (key.max(initial=0) + 2) + key, return_inverse=True)[1]
             sides = groups[:has], groups[has:]
             if are_distinct := all(np.bincount(side).max(initial=0) <= 1 for side in sides):
                 break

@@ -1,5 +1,6 @@
 """A table as plain data, and the form in which its cells are compared."""
 
+import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
@@ -18,6 +19,7 @@ from grader.values.types.times import Span, count_key, time_key
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 10_000
+_SAMPLE = 20
 
 # Each cell has a key, which is a string. That of anything but text starts with this mark.
 _NOT_TEXT = "\0"
@@ -45,20 +47,31 @@ class Column:
         return cls(name, np.arange(len(cells), dtype=np.int32), list(cells), dtype=dtype)
 
     @property
-    def holds_times(self) -> bool:
-        return self.values.dtype.kind in "mM"
+    def time_kind(self) -> str:
+        """Empty unless the column is an array of times."""
+        if self.values.dtype.kind == "M":
+            return "zoned" if self.zone else "naive"
+        return "duration" if self.values.dtype.kind == "m" else ""
+
+    @property
+    def microseconds(self) -> np.ndarray:
+        return self.values.astype(f"{self.values.dtype.kind}8[us]").view("i8")
+
+    @cached_property
+    def _is_text(self) -> bool:
+        return self.choices is not None and set(map(type, self.choices)) <= {str}
 
     @cached_property
     def numbers(self) -> np.ndarray | None:
         """NaN where a cell is not a number. None if no cell can be one."""
         if self.choices is not None:
-            if not any(map(_is_number, self.choices)):
+            if self._is_text or not any(map(_is_number, self.choices)):
                 return None
             numbers = as_array([c if _is_number(c) else np.nan for c in self.choices])
             if numbers is None or (self.values >= 0).all():
                 return None if numbers is None else numbers[self.values]
             return np.where(self.values < 0, np.nan, numbers[self.values])
-        if self.holds_times:
+        if self.time_kind:
             return None
         if self.missing is None or not self.missing.any():
             return self.values
@@ -67,30 +80,36 @@ class Column:
     @cached_property
     def keyed(self) -> tuple[np.ndarray, list[str]]:
         """Each cell's place among the keys, or -1 where it is missing; and the keys."""
+        if self.choices is not None and self._is_text:
+            return self.values, self.choices
         if self.choices is not None:
             keys = [NUMBER if _is_number(each) else key_of(each) for each in self.choices]
             is_missing = np.array([*(_is_missing(each) for each in self.choices), True])
             return np.where(is_missing[self.values], -1, self.values), keys
         if self.numbers is not None:
             return np.where(np.isnan(self.numbers), -1, 0), [NUMBER]
-        kind = self.values.dtype.kind
-        counts, places = np.unique(
-            self.values.astype(f"{kind}8[us]").view("i8"), return_inverse=True
-        )
-        sort = "duration" if kind == "m" else "zoned" if self.zone else "naive"
-        keys = [_NOT_TEXT + count_key(sort, count) for count in counts.tolist()]
-        return np.where(np.isnat(self.values), -1, places), keys
+        counts, places = np.unique(self.microseconds, return_inverse=True)
+        return np.where(np.isnat(self.values), -1, places), self._time_keys(counts)
 
-    def used_keys(self) -> list[str]:
+    def _time_keys(self, counts: np.ndarray) -> list[str]:
+        return [_NOT_TEXT + count_key(self.time_kind, count) for count in counts.tolist()]
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first few keys in alphabetical order, leaving out numbers, capitals and padding."""
+        if self.time_kind:
+            counts = np.sort(self.microseconds[~np.isnat(self.values)])
+            return self._time_keys(counts[np.diff(counts, prepend=counts[:1] - 1) != 0][:_SAMPLE])
         places, keys = self.keyed
-        return [keys[place] for place in np.unique(places).tolist() if place >= 0]
+        used = np.flatnonzero(np.bincount(places + 1)[1:]).tolist()
+        return heapq.nsmallest(_SAMPLE, {keys[at].casefold().strip() for at in used} - {NUMBER})
 
     def cells(self, rows: Any = slice(None)) -> list[Any]:
         """As Python's values, with None for a missing one."""
         values = self.values[rows]
         if self.choices is not None:
             return [None if code < 0 else self.choices[code] for code in values.tolist()]
-        cells: list[Any] = as_python_times(values) if self.holds_times else values.tolist()
+        cells: list[Any] = as_python_times(values) if self.time_kind else values.tolist()
         if self.missing is not None:
             return [None if gone else c for c, gone in zip(cells, self.missing[rows], strict=True)]
         return cells
@@ -113,9 +132,7 @@ class Table(ArrayHolder):
         return f"a DataFrame of {rows} and {counted(len(self.columns), 'column')}"
 
     def to_array(self) -> np.ndarray:
-        if all(
-            set(each.used_keys()) <= {NUMBER} and each.numbers is not None for each in self.columns
-        ):
+        if all(each.numbers is not None and not each.sample for each in self.columns):
             arrays = [each.numbers for each in self.columns]
         else:
             arrays = [np.fromiter(each.cells(), object, self.length) for each in self.columns]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import heapq
 import importlib
 import zlib
 from collections.abc import Iterable, Iterator
@@ -12,7 +11,7 @@ import numpy as np
 
 from grader.values.entry import Difference, Unsendable, ValueType, is_library_class
 from grader.values.tables import libraries, matching
-from grader.values.tables.record import MAX_COLUMNS, MAX_ROWS, NUMBER, OBJECT, Column, Table, key_of
+from grader.values.tables.record import MAX_COLUMNS, MAX_ROWS, OBJECT, Column, Table, key_of
 
 if TYPE_CHECKING:
     from grader.values.behaviour import Digester
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from grader.values.packing import Packer, Unpacker
 
 _SHOWN_CELLS = 48
-_SAMPLED_WORDS = 20
 
 
 class Tables(ValueType):
@@ -91,8 +89,7 @@ class Tables(ValueType):
             path = matching.column_path(value, column)
             if column.numbers is not None:
                 yield path, column.numbers
-            words = {key.casefold().strip() for key in column.used_keys() if key != NUMBER}
-            yield from ((path, word) for word in heapq.nsmallest(_SAMPLED_WORDS, words))
+            yield from ((path, word) for word in column.sample)
 
     def ignores_order(self, value: Any, ordered: bool) -> bool:
         return not ordered
@@ -123,18 +120,21 @@ class Tables(ValueType):
     def digest(self, value: Any, digester: Digester) -> bytes:
         columns = _in_order_of_name(value.columns)
         names = [] if value.is_series else [key_of(column.name) for column in columns]
-        arrays = [np.arange(value.length)] if digester.ordered else [np.zeros(value.length)]
+        numbers = []
+        codes = [np.arange(value.length) if digester.ordered else np.zeros(value.length, int)]
         if len(columns) == 1:
             columns += value.index or [Column(None, np.arange(value.length))]
         else:  # The numbers that filtering leaves on the rows are no part of a mistake.
             columns += [each for each in value.index if each.name or each.numbers is None]
         for column in columns:
-            places, keys = column.keyed
-            marks = np.array([*(zlib.crc32(key.encode()) for key in keys), 0])[places]
-            arrays += [marks % 31, marks % 29, marks % 23]  # Small, so that rounding keeps them.
             if column.numbers is not None:
-                arrays.append(column.numbers)
-        return digester.items(names) + digester.unordered(arrays)
+                numbers.append(column.numbers)
+            if column.time_kind:
+                codes.append(column.microseconds)
+            elif column.sample:
+                places, keys = column.keyed
+                codes.append(np.array([*(zlib.crc32(key.encode()) for key in keys), 0])[places])
+        return digester.items(names) + digester.unordered(numbers, codes)
 
 
 class PandasArrays(ValueType):
