@@ -1,0 +1,2 @@
+problem = Problem("Missing values")
+problem.value("priced")

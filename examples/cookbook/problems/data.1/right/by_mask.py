@@ -1,0 +1,1 @@
+priced = sales[sales.price.notna()].sort_values("city")

@@ -1,0 +1,1 @@
+priced = sales.dropna()

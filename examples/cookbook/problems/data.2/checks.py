@@ -1,0 +1,3 @@
+problem = Problem("Means by group")
+problem.needs("data.1")
+problem.value("mean_price")

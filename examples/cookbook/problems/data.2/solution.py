@@ -1,0 +1,1 @@
+mean_price = priced.groupby(["city", "item"]).price.mean()

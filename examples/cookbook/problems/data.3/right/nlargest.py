@@ -1,0 +1,2 @@
+def best(scores, n):
+    return scores.nlargest(n, "points")

@@ -1,0 +1,2 @@
+def best(scores, n):
+    return scores.sort_values("points", ascending=False).head(n)

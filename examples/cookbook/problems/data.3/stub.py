@@ -1,0 +1,2 @@
+def best(scores, n):
+    raise NotImplementedError

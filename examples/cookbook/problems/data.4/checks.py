@@ -1,0 +1,2 @@
+problem = Problem("Totals in Polars")
+problem.value("units_sold")

@@ -1,0 +1,3 @@
+import polars as pl
+
+orders = pl.read_csv("sales.csv")

@@ -1,0 +1,2 @@
+def draw_totals(totals):
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""This model gives every parcel the same weight."""
+
+from sklearn.dummy import DummyRegressor
+
+model = DummyRegressor().fit(parcels, weight)

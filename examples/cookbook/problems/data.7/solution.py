@@ -1,0 +1,2 @@
+overview, axes = plt.subplots()
+sales.plot.scatter("city", "price", ax=axes)

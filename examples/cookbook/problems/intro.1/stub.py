@@ -1,0 +1,2 @@
+def triangle(n):
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+def rotate(items):
+    items.append(items.pop(0))

@@ -1,0 +1,2 @@
+def average(numbers):
+    raise NotImplementedError

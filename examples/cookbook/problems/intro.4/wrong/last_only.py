@@ -1,0 +1,7 @@
+"""Each number replaces the total. Add it instead."""
+
+
+def read_total():
+    while line := input():
+        total = int(line)
+    return total

@@ -1,0 +1,2 @@
+def save_names(names, path):
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+def powers(base):
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+problem = Problem("Multiple choice")
+problem.choice("mutable", "ABCD")

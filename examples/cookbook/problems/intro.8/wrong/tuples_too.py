@@ -1,0 +1,3 @@
+"""A tuple looks like a list, but has no `append`."""
+
+mutable = "ABC"

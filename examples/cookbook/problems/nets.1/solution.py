@@ -1,0 +1,2 @@
+def softmax(logits):
+    return logits.exp() / logits.exp().sum(dim=1, keepdim=True)

@@ -1,0 +1,2 @@
+def round_through(x):
+    return torch.round(x).detach() + x - x.detach()

@@ -1,0 +1,2 @@
+def round_through(x):
+    raise NotImplementedError

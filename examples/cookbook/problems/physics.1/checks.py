@@ -1,0 +1,2 @@
+problem = Problem("Units")
+problem.number("speed", rtol=1e-4)

@@ -1,0 +1,1 @@
+speed = Quantity(56.378, "km/h")

@@ -1,0 +1,1 @@
+speed = ((2 * g * height) ** 0.5).to("m/s")

@@ -1,0 +1,3 @@
+"""That is the square of a speed."""
+
+speed = 2 * g * height

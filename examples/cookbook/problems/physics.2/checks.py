@@ -1,0 +1,2 @@
+problem = Problem("Significant figures")
+problem.value("photon", figures=3)

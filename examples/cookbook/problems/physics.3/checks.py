@@ -1,0 +1,2 @@
+problem = Problem("An equation")
+problem.formula("gas_law", dict.fromkeys("PVnRT", "positive"))

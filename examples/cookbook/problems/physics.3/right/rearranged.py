@@ -1,0 +1,1 @@
+gas_law = "P V = n R T"

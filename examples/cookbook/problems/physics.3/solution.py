@@ -1,0 +1,1 @@
+gas_law = "P = n*R*T/V"

@@ -1,0 +1,3 @@
+"""The same gas in a larger volume has a lower pressure."""
+
+gas_law = "P = n*R*T*V"

@@ -1,0 +1,2 @@
+prefix = "M"
+force_unit = "newton"

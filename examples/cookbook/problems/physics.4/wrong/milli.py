@@ -1,0 +1,3 @@
+"""A small m is a thousandth."""
+
+prefix = "m"
