@@ -20,7 +20,9 @@ from grader.runtime.student import huge_pages, server, stand_ins, warmup
 from grader.runtime.student.shell import Shell
 from grader.runtime.student.startup import Start, Stop
 
-_FORKS_BEFORE_LONG_WARM_UP = 40  # By then, it will pay for itself.
+# After so many forks, more are likely to come, and each of these pays for itself.
+_FORKS_BEFORE_HUGE_PAGES = 10
+_FORKS_BEFORE_LONG_WARM_UP = 40
 
 
 class ForkServer:
@@ -71,6 +73,7 @@ class ForkServer:
         self._forks += 1
         if self._forks == _FORKS_BEFORE_LONG_WARM_UP:
             warmup.warm(self._shell, thoroughly=True)
+        if self._forks in (_FORKS_BEFORE_HUGE_PAGES, _FORKS_BEFORE_LONG_WARM_UP):
             huge_pages.collapse()
         relay = None
         if start.scratch and "signals" in self._missing_features:

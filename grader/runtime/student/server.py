@@ -1,6 +1,7 @@
 """The loop of a student process: one request from the judge, one reply."""
 
 import ast
+import contextlib
 import mmap
 import os
 import socket
@@ -8,16 +9,13 @@ import sys
 import tempfile
 import threading
 import warnings
-from random import Random
-from random import seed as seed_python
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import msgspec
-from numpy.random import bit_generator
-from numpy.random import seed as seed_numpy
 
 import grader
-from grader.runtime.student import folder, side_effects
+from grader.runtime.student import chance, folder, side_effects
 from grader.runtime.student.answers import Answers
 from grader.runtime.student.calls import Calls, describe
 from grader.runtime.student.refusals import LIMIT_ERRORS, Refusals
@@ -64,15 +62,6 @@ def _prepare_folders(scratch: str, begin: m.Begin, shell: Shell) -> None:
         shell.has_event_loop = any(b"asyncio" in content for content in modules)
 
 
-def _seed(seed: int) -> None:
-    """Makes every source of chance repeatable, even `default_rng()`, so that grades are."""
-    seed_python(seed)
-    seed_numpy(seed % 2**32)
-    if torch := sys.modules.get("torch"):
-        torch.default_generator.manual_seed(seed)
-    vars(bit_generator)["randbits"] = Random(seed + 1).getrandbits
-
-
 class Server:
     def __init__(self, channel: Channel, progress: mmap.mmap, shell: Shell, begin: m.Begin) -> None:
         self._channel = channel
@@ -89,7 +78,7 @@ class Server:
         self._statements_before_children: int | None = None
         self._calls = Calls(self._ask, begin.answer_bytes, shell.user_ns, self._answers, cell_of)
         self._calls.survives = (BaseException,)
-        _seed(begin.seed)
+        chance.seed(begin.seed)
         if begin.as_jupyter:
             shell.show_outputs(True)
             shell.outputs.room = begin.output_bytes
@@ -170,13 +159,14 @@ class Server:
         values, namespace = self._answers.values, self._shell.user_ns
         with self._answers.as_they_stood(names):
             if all(side_effects.leaves_no_trace(values.get(name), namespace) for name in names):
-                self._serve_checks(kept=True)
+                with _seeded_if_needed(seed):
+                    self._serve_checks(kept=True)
             elif sys.platform != "linux" or _has_threads():
-                _seed(seed)
+                chance.seed(seed)
                 self._serve_checks(kept=False)  # A fork would lose the student's threads.
             elif (child := os.fork()) == 0:
                 self._pid = os.getpid()
-                _seed(seed)
+                chance.seed(seed)
                 self._serve_checks(kept=True)
                 os._exit(0)
             elif _exit_status(child):
@@ -193,6 +183,17 @@ def _described(error: BaseException, cell: int) -> m.Raised:
     raised = describe(error, cell_of)
     kind = LIMIT_ERRORS.get(error.errno) if isinstance(error, OSError) else None
     return msgspec.structs.replace(raised, kind=kind or raised.kind, cell=raised.cell or cell)
+
+
+@contextlib.contextmanager
+def _seeded_if_needed(seed: int) -> Iterator[None]:
+    """These libraries draw numbers under many names, which `side_effects` does not look for."""
+    if "pandas" in sys.modules or "torch" in sys.modules:
+        with chance.restored():
+            chance.seed(seed)
+            yield
+    else:
+        yield
 
 
 def _has_threads() -> bool:

@@ -10,12 +10,20 @@ from numpy import bool_, dtype, ndarray, number
 from grader.runtime.wire.peer import library_place
 from grader.values.packing import is_symbolic
 
-_STATELESS_MODULES = {"numpy", "numpy.linalg", "math", "itertools", "functools", "fractions"}
+_STATELESS_MODULES = {
+    *("numpy", "numpy.linalg", "math", "itertools", "functools", "fractions"),
+    *("pandas", "torch", "torch.nn", "torch.nn.functional", "torch.linalg"),
+}
 _STATEFUL_NAMES = frozenset(
     """random seterr seterrcall setbufsize set_printoptions save savez savez_compressed savetxt
     tofile dump memmap lib testing ma polynomial globals vars exec eval open getattr setattr delattr
-    get_ipython""".split()  # noqa: SIM905
+    get_ipython
+    set_option reset_option options api plot plotting hist boxplot
+    set_default_dtype set_default_device set_default_tensor_type set_grad_enabled set_num_threads
+    set_flush_denormal set_float32_matmul_precision use_deterministic_algorithms set_detect_anomaly
+    backends compile modules""".split()  # noqa: SIM905
 )
+_TABLES_AND_TENSORS = ("DataFrame", "Series", "Index", "Tensor")
 _WRITES = {
     dis.opmap[name]
     for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR", "IMPORT_NAME")
@@ -35,6 +43,9 @@ def _is_data(value: Any, depth: int) -> bool:
         items = value.values() if type(value) is dict else value
         short = depth > 0 and len(value) <= _MOST_ITEMS
         return short and all(_is_data(item, depth - 1) for item in items)
+    kind = type(value)
+    if kind.__name__ in _TABLES_AND_TENSORS and kind.__module__.startswith(("pandas", "torch")):
+        return True
     return isinstance(value, (*_IMMUTABLE, ndarray)) or is_symbolic(value)
 
 

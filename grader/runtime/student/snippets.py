@@ -4,7 +4,6 @@ import builtins
 import copy
 import functools
 import pkgutil
-import random
 import re
 import sys
 import types
@@ -13,8 +12,8 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 from numpy import ndarray
-from numpy import random as numpy_random
 
+from grader.runtime.student import chance
 from grader.runtime.student.effects import Capturing, Printed
 from grader.runtime.wire.messages import MAX_HITS, Hit, Raised, RunSnippet, SnippetRan
 from grader.runtime.wire.peer import equals_everything
@@ -94,7 +93,7 @@ class Recorder:
         self._namespace = namespace
         with (
             _left_as_it_was(namespace, request.copied),
-            _chance_restored() if request.seed is not None else nullcontext(),
+            chance.restored() if request.seed is not None else nullcontext(),
             Capturing(request.capture, request.inputs) as self._capturing,
         ):
             namespace[RECORDER] = self
@@ -197,12 +196,7 @@ class Recorder:
 
     def _seed(self) -> None:
         if self._request.seed is not None:
-            seed = (self._request.seed + len(self._hits)) % 2**32
-            random.seed(seed)
-            numpy_random.seed(seed)
-            vars(numpy_random.bit_generator)["randbits"] = random.Random(seed + 1).getrandbits
-            if torch := sys.modules.get("torch"):
-                torch.default_generator.manual_seed(seed)
+            chance.seed((self._request.seed + len(self._hits)) % 2**32)
 
 
 def _has_own_class(value: object) -> bool:
@@ -234,17 +228,3 @@ def _is_safe_to_copy(value: object) -> bool:
         return all(map(_is_safe_to_copy, value[:10]))
     homes = {cls.__module__.partition(".")[0] for cls in type(value).__mro__}
     return isinstance(value, ndarray) or homes <= {"builtins", "__main__", "collections", "pandas"}
-
-
-@contextmanager
-def _chance_restored() -> Iterator[None]:
-    torch, entropy = sys.modules.get("torch"), vars(numpy_random.bit_generator)["randbits"]
-    states = random.getstate(), numpy_random.get_state(), torch and torch.get_rng_state()
-    try:
-        yield
-    finally:
-        random.setstate(states[0])
-        numpy_random.set_state(states[1])
-        vars(numpy_random.bit_generator)["randbits"] = entropy
-        if torch:
-            torch.set_rng_state(states[2])

@@ -37,7 +37,7 @@ sp.simplify(value[0]), str(value), sp.Matrix([[x]]), sp.integrate(x * x, (x, 0, 
     ),
     "scipy": ("import scipy", "sp.lambdify(x, x)"),
     "matplotlib.pyplot": (
-        "import matplotlib.pyplot as plt, io",
+        "import matplotlib.pyplot as plt, io\nplt.close(plt.figure())",
         """
 plt.plot([0, 1], label="a"), plt.scatter([0], [0]), plt.legend(), plt.title("$x$")
 plt.savefig(io.BytesIO())
@@ -47,6 +47,13 @@ plt.show()
     "pandas": (
         "import pandas as pd, io",
         "repr(pd.read_csv(io.StringIO('a,b\\nx,1')).groupby('a').mean().describe())",
+    ),
+    "sklearn.pipeline": (
+        "from sklearn import linear_model, pipeline, preprocessing",
+        """
+model = pipeline.make_pipeline(preprocessing.StandardScaler(), linear_model.LogisticRegression())
+model.fit(np.eye(4), [0, 1, 0, 1]).score(np.eye(4), [0, 1, 0, 1])
+""",
     ),
 }
 _MESSAGE_BYTES = 2**20
