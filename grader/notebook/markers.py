@@ -55,7 +55,10 @@ _HEAVY = {
     "pandas": ("pandas",),
     "scipy": ("scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"),
     "seaborn": ("matplotlib.pyplot", "pandas", "seaborn"),
-    "sklearn": ("sklearn.datasets", "sklearn.linear_model", "sklearn.model_selection"),
+    "sklearn": (
+        *("sklearn.cluster", "sklearn.compose", "sklearn.datasets", "sklearn.ensemble"),
+        *("sklearn.impute", "sklearn.linear_model", "sklearn.model_selection", "sklearn.pipeline"),
+    ),
     # Polars is not here, since importing it starts threads, which a fork would lose.
     "torch": ("torch",),
     "optim": ("torch._dynamo",),  # The first optimiser imports it, which takes seconds.
