@@ -30,7 +30,9 @@ def preloaded(code: Sequence[str], files: Sequence[str]) -> frozenset[str]:
     text = "\n".join(code)
     safe = {name for name in _imports(text) if name.partition(".")[0] in _SAFE - local}
     lazy = {name for use, names in _ON_FIRST_USE.items() if use.search(text) for name in names}
-    return heavy_libraries(code) | safe | lazy
+    heavy = heavy_libraries(code)
+    pictures = {"grader.runtime.student.pictures"} if "matplotlib.pyplot" in heavy else set()
+    return heavy | safe | lazy | pictures
 
 
 def _imports(text: str) -> Iterator[str]:

@@ -14,21 +14,17 @@ _OPENS_NOTEBOOKS = re.compile(r"^(?!.*otter\.Notebook).*(ipynb|nbimporter|import
 
 
 class Kernel:
-    def __init__(
-        self,
-        code: Iterable[str],
-        files: Mapping[str, bytes],
-        environment: Mapping[str, str] | None = None,
-    ) -> None:
+    def __init__(self, code: Iterable[str], files: Mapping[str, bytes]) -> None:
         """`code` and `files` are the instructor's. They show what every notebook will need."""
         sources = [*code, *modules_in(files)]
         self._libraries = preloaded(sources, list(files))
-        self._environment = environment or {}
         self.opens_notebooks = any(map(_OPENS_NOTEBOOKS.search, sources))
 
-    def session(self, launcher: Launcher, files: Mapping[str, bytes], limits: Limits) -> Session:
+    def session(
+        self, launcher: Launcher, files: Mapping[str, bytes], limits: Limits, **environment: str
+    ) -> Session:
         config = SessionConfig(
-            limits, self._libraries, files, as_jupyter=True, environment=self._environment
+            limits, self._libraries, files, as_jupyter=True, environment=environment
         )
         return Session(launcher, config)
 

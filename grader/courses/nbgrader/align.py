@@ -44,6 +44,8 @@ class Aligner:
                 self.wanted[place] = own & tested or own & later
 
     def align(self, submitted: Sequence[SubmittedCell]) -> Alignment:
+        if self._is_intact(submitted):
+            return Alignment({place: place for place in range(len(submitted))}, {})
         claims = list(self._claims(submitted))
         claimed = {place for _, place, _ in claims}
         copies = (
@@ -64,6 +66,13 @@ class Aligner:
                 free = [(i, submitted[i]) for i in range(index + 1, next_index) if i not in taken]
                 in_order |= self._longest_chain(self._guesses(free, places))
         return Alignment(in_order, moved)
+
+    def _is_intact(self, submitted: Sequence[SubmittedCell]) -> bool:
+        return len(submitted) == len(self._cells) and all(
+            own.id == given.id
+            and (own.id or (own.kind, own.source) == (given.kind, given.released))
+            for own, given in zip(submitted, self._cells, strict=True)
+        )
 
     def _claims(self, submitted: Sequence[SubmittedCell]) -> Iterator[Pairing]:
         """Of a cell's copies, a filled answer or an unchanged test wins, and then the last."""

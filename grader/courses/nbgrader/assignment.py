@@ -28,7 +28,7 @@ from grader.courses.nbgrader.master import Master, MasterNotebook
 from grader.courses.nbgrader.problems import absent_results, is_blank, problem_results
 from grader.courses.nbgrader.rebuild import Rebuilt
 from grader.courses.nbgrader.running import Runner, run_steps
-from grader.courses.nbgrader.submitted import SubmittedNotebook, match_notebooks, shared_cells
+from grader.courses.nbgrader.submitted import SubmittedNotebook, has_cells_of, match_notebooks
 from grader.courses.nbgrader.sync import AssignmentState, SyncStore
 from grader.courses.protocol import Assignment, Handout
 from grader.errors import GraderError
@@ -207,9 +207,12 @@ class NbgraderAssignment(Assignment):
         aligner, scan = self._tools[notebook.name]
         reference = runner.reference(notebook, launcher)
         rebuilt = Rebuilt(notebook, aligner, submitted.cells)
-        with runner.session(launcher, files) as session:
+        known = runner.known_pictures(notebook, launcher)
+        with runner.session(launcher, files, known=known) as session:
             ran = list(run_steps(session, rebuilt.steps))
             written = runner.written(notebook, session, files)
+        if known:
+            known.fill_in(run for _, run in ran)
         problems = problem_results(rebuilt, ran, reference, self.master.ignored_stderr, withheld)
         code = [s.source for s in rebuilt.steps if s.runs and not _is_given(rebuilt, s.place)]
         code += modules_in({n: c for n, c in files.items() if c != self.master.files.get(n)})
@@ -285,7 +288,7 @@ def _tampering_scan(notebook: MasterNotebook) -> TamperingScan:
 
 def _repairs(submitted: SubmittedNotebook, rebuilt: Rebuilt, where: str) -> Iterator[Note]:
     notebook = rebuilt.notebook
-    if rebuilt.repairs and not shared_cells(notebook, submitted):
+    if rebuilt.repairs and not has_cells_of(notebook, submitted):
         yield notes.wrong_file(submitted.filename)
     if submitted.filename != notebook.filename:
         yield notes.renamed(submitted.filename, notebook.filename)

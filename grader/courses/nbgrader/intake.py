@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.courses.nbgrader.config import CourseConfig
 from grader.courses.nbgrader.master import Master
-from grader.courses.nbgrader.submitted import read_submitted, shared_cells
+from grader.courses.nbgrader.submitted import has_cells_of, read_submitted
 from grader.gradebook.intake import Answers
 from grader.limits import MB
 from grader.lms.choice import Chooser, Placed
@@ -99,7 +99,7 @@ def find_answers(master: Master, received: Received) -> Answers:
             found = "unreadable"
             continue
         is_new = any(squeezed(cell.source) not in given for cell in submitted.cells)
-        if any(shared_cells(notebook, submitted) for notebook in master.notebooks):
+        if any(has_cells_of(notebook, submitted) for notebook in master.notebooks):
             own_files = (
                 master.files.get(n) != data for n, data in received.files.items() if n not in others
             )

@@ -1,5 +1,6 @@
 """Runs a notebook's cells in one confined process, and learns what the reference does there."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from grader.courses.inprocess.causes import obstacle
 from grader.courses.inprocess.running import Kernel
 from grader.courses.inprocess.written_files import WrittenFiles, overlaid, written_files
 from grader.courses.nbgrader.master import Master, MasterNotebook
+from grader.courses.nbgrader.pictures import KnownPictures
 from grader.courses.nbgrader.rebuild import Step
 from grader.courses.nbgrader.scoring import CellScore, score_cell
 from grader.limits import MB, Limits
@@ -15,20 +17,29 @@ from grader.notebook.write import NewCell, notebook_bytes
 from grader.runtime.session.process import Launcher
 from grader.runtime.session.session import CellRun, Session
 
+_WORTH_TRYING_FROM = 3
+
 
 class Runner:
     def __init__(self, master: Master) -> None:
         self.master = master
         code = [c.solved for n in master.notebooks for c in n.cells if c.kind == "code"]
-        self._kernel = Kernel(code, master.files, {"NBGRADER_EXECUTION": "autograde"})
+        self._kernel = Kernel(code, master.files)
         self.opens_notebooks = self._kernel.opens_notebooks
         self._references: dict[str, Reference] = {}
+        self._pictures: dict[str, KnownPictures] = {}
+        self._graded: Counter[str] = Counter()
 
     def session(
-        self, launcher: Launcher, files: dict[str, bytes], limits: Limits | None = None
+        self,
+        launcher: Launcher,
+        files: dict[str, bytes],
+        limits: Limits | None = None,
+        known: KnownPictures | None = None,
     ) -> Session:
         every = files | self.master.outside_files
-        return self._kernel.session(launcher, every, limits or self.master.limits)
+        environment = {"NBGRADER_EXECUTION": "autograde", **(known.environment if known else {})}
+        return self._kernel.session(launcher, every, limits or self.master.limits, **environment)
 
     def written(
         self, notebook: MasterNotebook, session: Session, given: dict[str, bytes]
@@ -55,19 +66,32 @@ class Runner:
 
     def reference(self, notebook: MasterNotebook, launcher: Launcher) -> "Reference":
         if notebook.name not in self._references:
-            steps, files = solved_steps(notebook), self.own_files(notebook, launcher)
-            with self.session(launcher, files) as session:
-                runs = [run for _, run in run_steps(session, steps)]
-                written = self.written(notebook, session, files).kept
-            scores = {
-                place: score_cell(cell, runs[place], runs[place], self.master.ignored_stderr)
-                for place, cell in enumerate(notebook.cells)
-                if cell.role == "test"
-            }
-            self._references[notebook.name] = Reference(
-                notebook, runs, scores, written, session.peak_cpu
-            )
+            self._references[notebook.name] = self._solve(notebook, launcher, KnownPictures())
         return self._references[notebook.name]
+
+    def known_pictures(self, notebook: MasterNotebook, launcher: Launcher) -> KnownPictures | None:
+        """None for the first few notebooks, or if a test can tell that a figure was not drawn."""
+        self._graded[notebook.name] += 1
+        if self._graded[notebook.name] == _WORTH_TRYING_FROM:
+            reference = self.reference(notebook, launcher)
+            known = KnownPictures(reference.runs)
+            if known.pictures and self._solve(notebook, launcher, known).agrees_with(reference):
+                self._pictures[notebook.name] = known
+        return self._pictures.get(notebook.name)
+
+    def _solve(
+        self, notebook: MasterNotebook, launcher: Launcher, known: KnownPictures
+    ) -> "Reference":
+        files = self.own_files(notebook, launcher)
+        with self.session(launcher, files, known=known) as session:
+            runs = [run for _, run in run_steps(session, solved_steps(notebook))]
+            written = self.written(notebook, session, files).kept
+        scores = {
+            place: score_cell(cell, runs[place], runs[place], self.master.ignored_stderr)
+            for place, cell in enumerate(notebook.cells)
+            if cell.role == "test"
+        }
+        return Reference(notebook, runs, scores, written, session.peak_cpu)
 
 
 def solved_steps(notebook: MasterNotebook) -> list[Step]:
@@ -87,6 +111,10 @@ class Reference:
     scores: dict[int, CellScore]
     written: dict[str, bytes]
     peak_cpu: float
+
+    def agrees_with(self, other: "Reference") -> bool:
+        errors = zip(self.runs, other.runs, strict=True)
+        return self.scores == other.scores and all(a.finished == b.finished for a, b in errors)
 
     def fails(self, place: int) -> bool:
         return self.scores[place].status != "passed"

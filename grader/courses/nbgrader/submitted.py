@@ -111,10 +111,15 @@ def _is_shipped(master: Master, filename: str, content: bytes) -> bool:
 
 def _likeness(notebook: MasterNotebook, submitted: SubmittedNotebook) -> float:
     named = notebook.name.casefold() in submitted.filename.casefold()
-    return (shared_cells(notebook, submitted) + named) / (len(notebook.cells) + 1)
+    return (_shared_cells(notebook, submitted) + named) / (len(notebook.cells) + 1)
 
 
-def shared_cells(notebook: MasterNotebook, submitted: SubmittedNotebook) -> int:
+def has_cells_of(notebook: MasterNotebook, submitted: SubmittedNotebook) -> bool:
+    ids = {cell.id for cell in notebook.cells if cell.id}
+    return any(cell.id in ids for cell in submitted.cells) or _shared_cells(notebook, submitted) > 0
+
+
+def _shared_cells(notebook: MasterNotebook, submitted: SubmittedNotebook) -> int:
     ids = {cell.id for cell in submitted.cells}
     texts = {squeezed(cell.source) for cell in submitted.cells}
     names = {name for cell in submitted.cells for name in defined(cell.source)}
