@@ -7,9 +7,12 @@ from grader.judge.checks.base import Check
 from grader.values.compare import RTOL
 
 
-def rules_of(checks: Sequence[Check]) -> list[str]:
+def rules_of(checks: Sequence[Check], needs: Sequence[tuple[str, str]] = ()) -> list[str]:
     """Sentences in Markdown."""
     sentences = [rule for check in checks for rule in check.rules()]
+    if needs:
+        earlier = ", ".join(dict.fromkeys(f"`{name}`" for _, name in needs))
+        sentences.append(f"This builds on your {earlier}: a mistake there does not cost you twice.")
     return list(dict.fromkeys([*sentences, *_tolerances(checks)]))
 
 

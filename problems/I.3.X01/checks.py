@@ -2,7 +2,7 @@ problem = Problem("A sigmoid that is right in both tails", strand="basics", poin
 SIZES = np.array([0, 1e-300, 1e-10, 1e-6, 1e-3, 0.1, 1, 5, 10, 15, 21, 27, 37, 100, 650, 700])
 
 
-@problem.cases("sigmoid", count=42, rtol=1e-12, atol=0, plot=(-8, 8))
+@problem.cases("sigmoid", count=42, rtol=1e-12, atol=0, plot=(-8, 8), keeps_arguments=True)
 def twelve_digits(rng, size):
     """Is right to 12 digits for |z| ≤ 700, on arrays of any shape."""
     if size == 6:  # No stretch from 0 out to either tail may be weak.
@@ -12,7 +12,7 @@ def twelve_digits(rng, size):
     return [np.array(rng.uniform(-reach, reach, shape).round(size // 3) + 0.0)]
 
 
-@problem.check
+@problem.check(keeps_arguments=True)
 def stays_in_range(sigmoid):
     """Is finite and in [0, 1] for every finite z, and a huge entry leaves the others alone."""
     far = np.array([np.finfo(float).max, 1e160, 1e19, 1e5, 1500, 746, 710, 709.5, 701, *SIZES])

@@ -27,7 +27,7 @@ def rescaled_sigmoid(tanh_from_sigmoid):
 problem.formula("tanh_prime_in_t", {"t": (-1, 1)}, points=1)
 
 
-@problem.check(repeat=12)
+@problem.check(repeat=12, keeps_arguments=True)
 def same_function(to_sigmoid_network, rng, size):
     """The sigmoid network has the tanh network's widths and outputs, at any depth."""
     widths = [[1, 1, 1], [2, 2, 2], [2, 3, 1], [3, 2], [3, 3, 3, 3], [1, 4, 2, 3, 5, 2]][size - 1]

@@ -1,7 +1,7 @@
 problem = Problem("GELU and its dip", strand="mathematics", points=4)
 
 
-@problem.cases("gelu", count=24, rtol=0, atol=1e-9, plot=(-4, 4))
+@problem.cases("gelu", count=24, rtol=0, atol=1e-9, plot=(-4, 4), keeps_arguments=True)
 def exact_gelu(rng, size):
     """Computes the exact GELU, on arrays of any shape."""
     shape = [(1,), (3,), (2, 2), (5,), (2, 3), (2, 1, 4)][size - 1]
@@ -9,7 +9,7 @@ def exact_gelu(rng, size):
     return [rng.uniform(-reach, reach, shape).round(1) + 0.0]
 
 
-@problem.cases("gelu", count=1, rtol=0, atol=1e-9)
+@problem.cases("gelu", count=1, rtol=0, atol=1e-9, keeps_arguments=True)
 def out_to_the_tails(rng, size):
     """Stays exact where GELU is close to ReLU."""
     return [rng.permutation(np.arange(-64, 65) / 8)]

@@ -1,14 +1,14 @@
 problem = Problem("Dead units", strand="practice", points=2)
 
 
-@problem.cases("dead_units", count=40)
+@problem.cases("dead_units", count=40, keeps_arguments=True)
 def small_whole_numbers(rng, size):
     """Finds the units that are negative on every row."""
     n, d, m = rng.integers(1, size + 1, 3)
     return [rng.integers(-2, 3, shape).astype(float) for shape in [(n, d), (d, m), m]]
 
 
-@problem.cases("dead_units", count=24)
+@problem.cases("dead_units", count=24, keeps_arguments=True)
 def at_the_edge(rng, size):
     """Tells a unit that reaches 0 on one row from one that just misses it."""
     n, d, m = rng.choice([size + 1, 1 + 30 * (size - 1)]), size, size + 2
@@ -18,7 +18,7 @@ def at_the_edge(rng, size):
     return [X, W * scale, (nudge - (X @ W).max(axis=0)) * scale]
 
 
-@problem.cases("dead_units", count=1)
+@problem.cases("dead_units", count=1, keeps_arguments=True)
 def one_row_in_many(rng, size):
     """Counts a unit as alive if it fires on one row in 1500."""
     X = np.r_[rng.integers(-3, 0, 1499), 1.0][:, None]

@@ -14,26 +14,26 @@ def reached(liveliest_input, w, low, high):
     return {"x · w at the point": x @ w}
 
 
-@problem.cases("liveliest_input", through=reached, count=24)
+@problem.cases("liveliest_input", through=reached, count=24, keeps_arguments=True)
 def best_point(rng, size):
     """Finds a point of the box at which x · w is largest."""
     W, _, low, high = layer_and_box(rng, size + 1, 1)
     return [W[:, 0], low, high]
 
 
-@problem.cases("peak_on_box", count=24)
+@problem.cases("peak_on_box", count=24, keeps_arguments=True)
 def small_boxes(rng, size):
     """Finds each unit's largest pre-activation."""
     return layer_and_box(rng, *rng.integers(1, size + 1, 2))
 
 
-@problem.cases("peak_on_box", count=2, practice=False)
+@problem.cases("peak_on_box", count=2, practice=False, keeps_arguments=True)
 def too_many_corners(rng, size):
     """Works with 50 inputs, where the corners cannot all be tried."""
     return layer_and_box(rng, 50, size)
 
 
-@problem.cases("dead_on_box", count=36)
+@problem.cases("dead_on_box", count=36, keeps_arguments=True)
 def at_the_edge(rng, size):
     """Tells a unit that just reaches 0 from one that just misses it."""
     W, _, low, high = layer_and_box(rng, *rng.integers(1, size + 2, 2))

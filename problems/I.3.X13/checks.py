@@ -3,7 +3,7 @@ from networks import widths_of
 problem = Problem("Dead forever?", strand="practice", points=3)
 
 
-@problem.cases("incoming_gradients", count=36, atol=1e-9)
+@problem.cases("incoming_gradients", count=36, atol=1e-9, keeps_arguments=True)
 def on_off_and_at_the_kink(rng, size):
     """Passes the gradient through the units that fire, and through no others."""
     n, d, m = rng.integers(1, size + 1, 3)

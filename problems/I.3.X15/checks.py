@@ -3,7 +3,7 @@ problem = Problem("One fold for each unit", strand="concept", points=2)
 problem.formula("slope_jump", {"v_i": "real", "w_i": "nonzero"}, points=0.5)
 
 
-@problem.cases("fold_points", count=18, atol=1e-8)
+@problem.cases("fold_points", count=18, atol=1e-8, keeps_arguments=True)
 def near_and_far(rng, size):
     """Finds each unit's fold, however far out, faint or close to the next."""
     w, v = rng.choice([-1, 1], (2, size)) * rng.integers(1, 30, (2, size)) / 10
@@ -12,7 +12,7 @@ def near_and_far(rng, size):
     return [w, b, v / rng.choice([1, 1, 1000])]
 
 
-@problem.cases("fold_points", count=60, atol=1e-8)
+@problem.cases("fold_points", count=60, atol=1e-8, keeps_arguments=True)
 def idle_and_cancelling_units(rng, size):
     """Counts a shared fold once, and leaves out a point where the slope stays the same."""
     w, v = rng.choice([-2, -1, 1, 2], size), rng.integers(-1, 2, size) * 2.0

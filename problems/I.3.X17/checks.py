@@ -1,7 +1,7 @@
 problem = Problem("Off the compact set", strand="theory", points=4)
 
 
-@problem.cases("outer_lines", points=1.5, count=48, atol=1e-7)
+@problem.cases("outer_lines", points=1.5, count=48, atol=1e-7, keeps_arguments=True)
 def any_units(rng, size):
     """Finds both lines, also with constant units and distant folds."""
     # Powers of two keep the arithmetic exact for an answer that measures f beyond the last fold.

@@ -3,7 +3,7 @@ problem.formula("two_layer_hessian", {"w_1": "real", "w_2": "real", "t": "positi
 problem.formula("saddle_eigenvalues", {"t": "positive"}, points=0.5)
 
 
-@problem.cases("reachable_rank", points=0.5, count=48)
+@problem.cases("reachable_rank", points=0.5, count=48, keeps_arguments=True)
 def any_depth(rng, size):
     """Gives the rank wherever the narrowest layer is."""
     return [rng.integers(1, 13, 2 + size // 2).tolist()]
@@ -16,7 +16,9 @@ def product(best_narrow_layers, T, r):
     return {"W1 @ W2": np.dot(W1, W2)}
 
 
-@problem.cases("best_narrow_layers", through=product, count=24, rtol=1e-6, atol=1e-6)
+@problem.cases(
+    "best_narrow_layers", through=product, count=24, rtol=1e-6, atol=1e-6, keeps_arguments=True
+)
 def tall_wide_and_square(rng, size):
     """The two layers multiply to the nearest matrix of that rank."""
     while True:

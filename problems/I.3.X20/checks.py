@@ -1,7 +1,7 @@
 problem = Problem("A gradient check that knows about kinks", strand="practice", points=3)
 
 
-@problem.cases("central_gradient", points=1, count=30, rtol=1e-6, atol=1e-9)
+@problem.cases("central_gradient", points=1, count=30, rtol=1e-6, atol=1e-9, keeps_arguments=True)
 def vectors_and_matrices(rng, size):
     """Takes the central difference in each entry, with the step given."""
     x = rng.integers(-4, 5, [1, 2, 3, (2, 2), (1, 3), (3, 2)][size - 1]) / 2
@@ -9,7 +9,7 @@ def vectors_and_matrices(rng, size):
     return [f, x, float(rng.choice([1, 0.1, 0.01]))]
 
 
-@problem.check(repeat=24)
+@problem.check(repeat=24, keeps_arguments=True)
 def planted_bugs_and_kinks(gradient_bugs, rng, size):
     """Flags every planted bug, and no entry that is right."""
     n, scale = size + 1, [1, 1, 2e-7, 1e5, 2e-7, 1][size - 1]

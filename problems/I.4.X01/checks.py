@@ -1,7 +1,7 @@
 problem = Problem("Gates from one perceptron", strand="basics", points=2)
 
 
-@problem.cases("perceptron_output", count=36)
+@problem.cases("perceptron_output", count=36, keeps_arguments=True)
 def on_and_beside_the_boundary(rng, size):
     """Outputs 1 where z is positive, however slightly, and 0 elsewhere."""
     n, d = rng.integers(1, size + 1, 2)

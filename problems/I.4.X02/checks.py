@@ -19,7 +19,7 @@ def on_the_square(xor_multipliers):
     contradicts(xor_multipliers, np.array([[0, 0], [0, 1], [1, 0], [1, 1]]))
 
 
-@problem.check(points=1.5, repeat=30)
+@problem.check(points=1.5, repeat=30, keeps_arguments=True)
 def on_any_crossing(crossing_multipliers, rng, size):
     """The inequalities of any two crossing segments add up to 0 > 0."""
     u, v = rng.choice(DIRECTIONS, 2, replace=False)

@@ -2,7 +2,7 @@ problem = Problem("A change of coordinates", strand="concept", points=3)
 BENT_LINE = np.array([[0, 8], [0, 6], [0, 4], [1, 2], [2, 0], [3, 0], [4, 0]])
 
 
-@problem.cases("hidden_coordinates", points=0.5, count=18)
+@problem.cases("hidden_coordinates", points=0.5, count=18, keeps_arguments=True)
 def any_layer(rng, size):
     """Maps each row into hidden space."""
     n, d, m = rng.integers(1, size + 1, 3)
@@ -33,7 +33,7 @@ def separates_the_seven(bent_line_separator):
     separates(v, c, BENT_LINE, np.array([0, 0, 1, 1, 1, 0, 0]))
 
 
-@problem.check(repeat=30)
+@problem.check(repeat=30, keeps_arguments=True)
 def separates_any(separating_plane, rng, size):
     """Finds a separating hyperplane, also where one class is small."""
     m = rng.integers(1, 2 + size // 3)
@@ -44,7 +44,7 @@ def separates_any(separating_plane, rng, size):
     assert_finds_plane(separating_plane, H, y)
 
 
-@problem.check
+@problem.check(keeps_arguments=True)
 def narrow_gap(separating_plane, rng):
     """Carries on until it is done, where the perceptron rule needs hundreds of passes."""
     H = np.array([[0.25], [7.25], [7.5], [9.0]])

@@ -4,7 +4,7 @@ problem = Problem("Counting linear regions", strand="theory", points=4)
 problem.variant(lambda rng: {"regions_to_match": 1000 * int(rng.integers(3_000, 40_000))})
 
 
-@problem.cases("pattern_count", count=42)
+@problem.cases("pattern_count", count=42, keeps_arguments=True)
 def any_depth(rng, size):
     """Counts the patterns of all the hidden layers together, with a unit at 0 as off."""
     if size == 6:  # The patterns differ in only a few of many units.

@@ -40,7 +40,7 @@ def by_inputs(n_in, n_out):
     return 0.5 / n_in
 
 
-@problem.cases("initialise_layers", through=measured, count=6)
+@problem.cases("initialise_layers", through=measured, count=6, keeps_arguments=True)
 def narrow_and_wide(rng, size):
     """Draws independent weights from `rng`, with mean 0 and the variance asked for."""
     wide = [[64, 256], [4, 256, 64, 2], [128, 128, 128]]

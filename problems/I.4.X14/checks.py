@@ -14,7 +14,7 @@ def blocks_and_input(rng, size, d, inner):
     return blocks, x
 
 
-@problem.cases("residual_jacobian", points=1.5, count=36, atol=1e-9)
+@problem.cases("residual_jacobian", points=1.5, count=36, atol=1e-9, keeps_arguments=True)
 def one_block(rng, size):
     """Differentiates the skip and the branch, also where a unit is exactly at its kink."""
     d, m = rng.integers(1, size // 2 + 3, 2)
@@ -22,7 +22,7 @@ def one_block(rng, size):
     return [block, x]
 
 
-@problem.cases("residual_stack_jacobian", points=1.5, count=30, atol=1e-9)
+@problem.cases("residual_stack_jacobian", points=1.5, count=30, atol=1e-9, keeps_arguments=True)
 def several_blocks(rng, size):
     """Chains the blocks in order, each at its own input."""
     d, inner = rng.integers(1 + (size > 2), 4), rng.integers(1, 5, size // 2 + 1)

@@ -23,14 +23,20 @@ def as_affine(Affine, W, b, X, G):
     return used_twice(Affine(W, b), Affine(-W, -b), X, G, "dW", "db")
 
 
-@problem.cases("AffineLayer", through=as_affine, points=2, count=9)
+@problem.cases("AffineLayer", through=as_affine, points=2, count=9, keeps_arguments=True)
 def affine_passes(rng, size):
     """The affine layer gives its output and three gradients, pass after pass."""
     n, d, m = [size] * 3 if size < 3 else rng.permutation([size - 2, 2, 3])
     return halves(rng, (d, m), m, (n, d), (n, m))
 
 
-@problem.cases("ReluLayer", through=lambda R, X, G: used_twice(R(), R(), X, G), points=1, count=9)
+@problem.cases(
+    "ReluLayer",
+    through=lambda R, X, G: used_twice(R(), R(), X, G),
+    points=1,
+    count=9,
+    keeps_arguments=True,
+)
 def relu_passes(rng, size):
     """ReLU passes a gradient back only where its own latest input was positive."""
     X, G = halves(rng, *[(size // 2 + 1, size + 1)] * 2)
@@ -59,7 +65,7 @@ def as_chain(Chain, sine_layers, X, G):
     return used_twice(chain, Chain([]), X, G)
 
 
-@problem.cases("LayerChain", through=as_chain, points=1, count=6)
+@problem.cases("LayerChain", through=as_chain, points=1, count=6, keeps_arguments=True)
 def chain_passes(rng, size):
     """A chain runs any layers forwards and backwards, other chains among them."""
     return [list(rng.normal(size=(size - 1, 2, 2)).round(1)), *rng.normal(size=(2, 2, 2)).round(1)]

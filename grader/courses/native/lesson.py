@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from grader.courses.native import placement
 from grader.courses.native.course import NativeCourse
-from grader.judge.checks.written import WrittenCheck
 from grader.judge.problem import BrokenProblem, ProblemFolder
 from grader.judge.rules import rules_of
 from grader.notebook import markers
@@ -25,8 +24,9 @@ gives it. `grader.check(...)` tries it on practice cases at once; your grade com
 cases of the same kind. Lists, tuples and arrays are interchangeable, but shapes must agree. \
 Whole numbers and truth values must be exact, and other numbers right to a relative error of 1e-8, \
 unless the problem says otherwise. A \
-formula is a SymPy expression, or text such as `"2z^2 + e^-z"`. Printing costs nothing, and you \
-may add cells. **Your answer is the last definition of its name before the next problem begins.** \
+formula is a SymPy expression, or text such as `"2z^2 + e^-z"`. Printing costs nothing, unless \
+the problem checks it, and you may add cells. \
+**Your answer is the last definition of its name before the next problem begins.** \
 Hand in this file."""
 
 Figures = Callable[[ProblemFolder, str], str]  # From a figure's file to its address.
@@ -80,7 +80,7 @@ def prompt(problem: ProblemFolder, figures: Figures) -> str:
     worth = f"{points(problem.max_score)} {unit}"
     about = ", ".join(filter(None, [problem.strand[:1].upper() + problem.strand[1:], worth]))
     opening, *rest = task.partition(placement.CODE_GOES_HERE)
-    rules = " ".join(rules_of(problem.checks))
+    rules = " ".join(rules_of(problem.checks, problem.needs))
     parts = [f"## {problem.id} {problem.title}", f"*{about}*", opening.strip()]
     if rules:
         parts.append(f"<small>{rules}</small>")
@@ -116,7 +116,7 @@ def _problem_cells(
 
 
 def _in_words(problem: ProblemFolder) -> list[str]:
-    return [check.answers[0] for check in problem.checks if isinstance(check, WrittenCheck)]
+    return [check.answers[0] for check in problem.checks if check.is_in_words]
 
 
 def _with_written_cells(problem: ProblemFolder, file: str) -> tuple[str, dict[str, NewCell]]:

@@ -12,7 +12,7 @@ from grader.cache import digest_of
 from grader.courses.isolation import authoring_launcher
 from grader.courses.native.course import NativeCourse
 from grader.courses.native.validation import example, layout, mutants, secrets, verdicts
-from grader.courses.native.validation.waivers import read_waivers
+from grader.courses.native.validation.waivers import Waivers, read_waivers
 from grader.courses.protocol import Depth, Finding
 from grader.judge import practice
 from grader.judge.building import GRADED
@@ -127,7 +127,7 @@ def _prove(
         *map(Finding, verdicts.wrong_answers_fail(builder, suites)),
     ]
     variants = [(builder, suites[0])]
-    while problem.draw_variant and len(variants) < depth.variants and not unsound:
+    while problem.has_variants and len(variants) < depth.variants and not unsound:
         other = replace(builder, variant=f"student {len(variants)}")
         (suite,) = other.suites([GRADED])
         variants.append((other, suite))
@@ -136,12 +136,24 @@ def _prove(
     yield from unsound
     yield from map(Finding, example.example_is_true(builder))
     yield from secrets.holds_no_secret(course, [problem, *fellows], suites[0], shipped, waived)
-    for check in suites[0].checks:
+    for check, practised in zip(suites[0].checks, shipped.checks, strict=True):
+        yield from (Finding(f"{problem.label('checks.py')}: {flaw}") for flaw in check.flaws())
+        if not practised.undecidable and check.name not in waived.secrets and check.is_guessable():
+            yield _guessable(problem, check.name, waived)
         for weakness in check.weaknesses():
             text = f"{problem.label('checks.py')}, {check.name}: {weakness}"
             yield Finding(text, fails=False, weak_check=True)
     if depth.mutation and not unsound:
         yield from map(_weak_check, mutants.no_mutant_survives(variants, waived, depth))
+
+
+def _guessable(problem: ProblemFolder, name: str, waived: Waivers) -> Finding:
+    return Finding(
+        f"{problem.label('checks.py')}: a student could find the answer to {name} by trying a few "
+        "thousand candidates against its self-check. Give that check `practice=False` (in a "
+        "notebook, start it with `# check hidden`), or ask for a value that is harder to guess. "
+        f"If that does no harm, {waived.how_to_add('secrets', name)}"
+    )
 
 
 def _weak_check(text: str) -> Finding:

@@ -113,6 +113,8 @@ class Check(Struct, frozen=True, kw_only=True, tag=True):
     undecidable: ClassVar[bool] = False
     # Whether an instructor marks it, by its `rubric`.
     marked_by_hand: ClassVar[bool] = False
+    # Whether its answer is prose, for which the notebook may have a Markdown cell.
+    is_in_words: ClassVar[bool] = False
     # Whether it uses other names of the notebook than its answers, such as those it was given.
     reads_notebook: ClassVar[bool] = False
     # Whether a wrong earlier answer can be why it fails.

@@ -30,6 +30,7 @@ class WrittenCheck(Check, frozen=True, kw_only=True):
 
     undecidable: ClassVar[bool] = True
     marked_by_hand: ClassVar[bool] = True
+    is_in_words: ClassVar[bool] = True
 
     def assess(self, observed: Observed) -> Finding:
         (result,) = observed.results
