@@ -146,6 +146,13 @@ def _flags(best: Submission, others: Sequence[Submission], counting: Counting) -
         yield notes.several_attempts(len(same_lms) + 1, rule, bool(passed_over))
     for each in passed_over[:1]:
         yield notes.passed_over(each.id, each.origin, each.error)
+    for each in others:
+        # Two members of a group, or two of one person's ids, in one folder.
+        came_together = each.received_at == best.received_at and each.sender != best.sender
+        is_undated = best.by_hand or best.source == MOODLE
+        differs = each.has_answers and each.content != best.content
+        if came_together and is_undated and differs and not best.chosen:
+            yield notes.no_later_attempt(best.origin, each.origin)
     came_since = [each for each in others if each.id > best.id and each.content != best.content]
     for each in came_since:
         if best.by_hand or best.chosen:

@@ -11,7 +11,7 @@ from grader.errors import GraderError
 from grader.gradebook import stored
 from grader.gradebook.book import Gradebook, Submission, as_json, digest_of, now
 from grader.gradebook.counting import recount
-from grader.gradebook.senders import assignments_of, link_senders, sender_of, senders
+from grader.gradebook.senders import active_senders, assignments_of, link_senders, sender_of
 from grader.lms.collect import Received
 from grader.lms.people import FILE, MOODLE, OWN_NUMBERS, SITE, id_key
 from grader.lms.timestamps import read_clock
@@ -158,7 +158,7 @@ def add_moodle_times(
     book: Gradebook, assignment: str, times: WorksheetTimes, new: set[int]
 ) -> None:
     """The worksheet dates each student's latest attempt, unless an earlier worksheet has."""
-    by_number = {sender.number: sender for sender in senders(book, assignment)}
+    by_number = active_senders(book, assignment)
     with book.writing():
         for row in filter(None, (book.row(assignment, who) for who in book.students(assignment))):
             attempt = row.submission
@@ -212,19 +212,22 @@ def _read(
     known = {work for (work,) in book.sql.execute(query, [assignment])}
     arrived, found, started = [], Counter[Answers](), now()
     waiting: list[bytes] = []
+    waiting_bytes = 0
     for received in collected:
         attempt = as_attempt(received)
         answers: Answers = "some"
         if work_digest(attempt) not in known:
             answers = "unreadable" if received.error else find_answers(received)
             waiting += [received.content, *received.files.values()]
+            waiting_bytes += len(received.content) + sum(map(len, received.files.values()))
         found[answers] += 1
         cover = Received(received.student, received.name, received.source, order=received.order)
         arrived.append(
             (cover, replace(attempt, received_at=started, has_answers=answers == "some"))
         )
-        if sum(map(len, waiting)) > _BYTES_AT_ONCE:
+        if waiting_bytes > _BYTES_AT_ONCE:
             _keep(book, waiting)
+            waiting_bytes = 0
     if is_download and found["other work"] > max(1, 10 * (found["some"] + found["blank"])):
         raise OtherAssignment(
             f"{found['other work']} of these {len(arrived)} submissions have nothing of "

@@ -6,14 +6,21 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.errors import WrongCall
+from grader.errors import GraderError, WrongCall
 from grader.gradebook import links, stored
 from grader.gradebook.book import Gradebook
 from grader.gradebook.counting import follow_rules, recount
 from grader.gradebook.groups import forget_groups
-from grader.gradebook.senders import Link, assignments_of, link_senders, senders, set_link
+from grader.gradebook.senders import (
+    Link,
+    active_senders,
+    assignments_of,
+    link_senders,
+    senders,
+    set_link,
+)
 from grader.lms.matching import Claimant, Directory, same_name
-from grader.lms.people import MOODLE, OTHER_LIST, OWN_NUMBERS, ROSTER, Identity, Person
+from grader.lms.people import MOODLE, OTHER_LIST, OWN_NUMBERS, ROSTER, SITE, Identity, Person
 from grader.lms.roster import read_roster
 from grader.settings import Settings
 
@@ -78,9 +85,7 @@ def add_roster(book: Gradebook, settings: Settings, roster: Path, who: str) -> l
             elif settings.roster:
                 strangers.append(new)
             else:
-                if new.id in people:
-                    ids = (*new.linked, Identity(OTHER_LIST, new.id))
-                    new = replace(new, id=f"{new.name} {new.id}", linked=new.linked or ids)
+                new = _with_own_id(new, people.get(new.id), roster)
                 people[new.id] = new
         enrol(book, list(people.values()), who)
     return strangers
@@ -117,7 +122,7 @@ def unsettled(book: Gradebook, assignment: str) -> list[Unsettled]:
     """The work that is nobody's on the roster, or that may be a namesake's."""
     if not book.has_roster():
         return []
-    by_number = {sender.number: sender for sender in senders(book, assignment)}
+    by_number = active_senders(book, assignment)
     rows = book.sql.execute(
         "SELECT counted.student, sender, person FROM counted JOIN submissions ON id = submission "
         "WHERE counted.assignment = ? AND \"group\" = '' ORDER BY 1",
@@ -141,6 +146,9 @@ def settle(book: Gradebook, assignment: str, student: str, person: str | None, w
             raise WrongCall(f"{student} has no submission for {assignment}.")
         if person is not None and book.person(person) is None:
             raise WrongCall(f"{person} is not on the roster.")
+        sender = active_senders(book, assignment)[submission.sender]
+        if sender.source == SITE and book.person(sender.id):
+            raise WrongCall(f"{sender} handed this in on the site, so it is theirs.")
         set_link(book, submission.sender, Link(person, settled=True))
         whose = f"{book.person(person)}'s" if person else "nobody's on the roster"
         book.log(who, assignment, student, f"settled that this work is {whose}")
@@ -187,6 +195,19 @@ def _recognised(listed: Sequence[Person], known: Sequence[Person]) -> list[Perso
             old = None
         found.append(old)
     return found
+
+
+def _with_own_id(new: Person, holder: Person | None, roster: Path) -> Person:
+    """A newcomer's number in an LMS may be the id of somebody on the roster."""
+    if holder is None:
+        return new
+    if _has_roster_id(new) and _has_roster_id(holder):
+        raise GraderError(
+            f"{roster} gives the id {new.id} to {new.name}, but on the roster it is "
+            f"{holder.name}'s. To replace the roster, run `grader roster {roster}`."
+        )
+    linked = new.linked or (Identity(OTHER_LIST, new.id),)
+    return replace(new, id=f"{new.name} {new.id}", linked=linked)
 
 
 def _has_roster_id(person: Person) -> bool:

@@ -15,9 +15,9 @@ _SIGNS: tuple[Callable[[Part], object], ...] = (
     lambda part: (part.id, part.title, part.prompt),
     lambda part: part.prompt and (part.title, part.prompt),
     lambda part: part.prompt and (part.id, part.prompt),
-    lambda part: part.prompt,
+    lambda part: part.prompt and (part.prompt, part.max_score),
     lambda part: (part.id, part.title),
-    lambda part: part.title,
+    lambda part: (part.title, part.max_score),
 )
 
 

@@ -9,7 +9,7 @@ from datetime import datetime
 
 from grader.errors import GraderError
 from grader.lms import people
-from grader.lms.entries import Entry, File, is_notebook
+from grader.lms.entries import Entry, File, is_notebook, stem
 from grader.lms.headers import words
 from grader.lms.timestamps import read_clock
 
@@ -34,7 +34,7 @@ BRIGHTSPACE = re.compile(
     r"(?: \(\d+\))?(?: ?- (?P<file>.+))?"
 )
 _RECEIPT_NAME = re.compile(r"[^:\n]+: *(?P<name>.*?) *\((?P<id>[^()\n]+)\)\s*$", re.M)
-_RECEIPT_FILE = re.compile(r"^\t[^:\n]+: *(.+?)\r?\n\t[^:\n]+: *(.+?)\r?$", re.M)
+_RECEIPT_FILE = re.compile(r"^\t[^:\n]+: *(.+)\n\t[^:\n]+: *(.+)$", re.M)
 
 PLAIN = "plain"  # Files and folders are named after the students, whatever they look like.
 ONE_STUDENT = "student"  # Each path holds the work of the student whom it is named after.
@@ -75,9 +75,12 @@ def read_labels(entries: Sequence[Entry], hints: Hints) -> Labels:
 
 def _canvas(entries: Sequence[Entry], hints: Hints) -> Labels:
     """ann_2027_10_hw.ipynb fits Canvas' pattern by chance, so the folder must bear it out."""
-    labels = [_canvas_label(entry) for entry in entries]
     if hints.layout:
-        return labels
+        return [_canvas_label(entry) for entry in entries]
+    labels = [
+        None if people.id_key(stem(entry)) in hints.known_ids else _canvas_label(entry)
+        for entry in entries
+    ]
     names = defaultdict(set)
     for label in filter(None, labels):
         names[label.student].add(label.name)
@@ -176,7 +179,8 @@ def _usernames(owners: set[str], by_receipt: dict[str, str], hints: Hints) -> di
 def _read_receipt(entry: Entry) -> str:
     with suppress(GraderError):  # The file names alone are enough to go on.
         if isinstance(entry, File):
-            return entry.read(1_000_000).decode("utf-8-sig", errors="replace")
+            text = entry.read(1_000_000).decode("utf-8-sig", errors="replace")
+            return "\n".join(line.rstrip() for line in text.splitlines())
     return ""
 
 

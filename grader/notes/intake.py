@@ -50,6 +50,14 @@ def passed_over(attempt: int, origin: str, error: Note | None) -> str:
 
 
 @kind("staff")
+def no_later_attempt(counted: str, other: str) -> str:
+    return (
+        f"{counted} counts, but nothing says that it is later than {other}, which differs. "
+        "Choose with `grader attempts`"
+    )
+
+
+@kind("staff")
 def choice_stands(attempt: int, source: str) -> str:
     return (
         f"attempt {attempt} has since come from {source}, but the one that staff gave or chose "

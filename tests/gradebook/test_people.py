@@ -3,6 +3,7 @@
 import pytest
 from nbcourse.courses import run
 
+from grader.errors import GraderError
 from grader.gradebook import appeals, groups, links, marks, people, release
 
 CANVAS = 'Student,ID,SIS Login ID,Section\n"Lee, Jo",101,jo,A\n"Ash, Ann",102,ann,A\n'
@@ -105,6 +106,27 @@ def test_an_added_list_teaches_ids_and_removes_nobody(office, settings):
     office.download({"leejo_101_1_hw.ipynb": "jo"})
     assert office.counted() == {"jo2": "jo"}
     assert [person.id for person in office.book.people()] == ["ann", "jo1", "jo2"]
+
+
+def test_an_added_list_cannot_give_a_students_number_to_another(office):
+    office = office("id,name\n1,Ann Ash\n")
+    with pytest.raises(GraderError, match="gives the id 1 to Zed Zorn"):
+        office.add_roster("id,name\n1,Zed Zorn\n")
+    office.add_roster("Identifier,Full name\nParticipant 1,Zed Zorn\n")
+    office.download({"Zed Zorn_1_assignsubmission_file/hw.ipynb": "zed"})
+    assert office.counted() == {"Zed Zorn 1": "zed"}
+
+
+def test_an_upload_cannot_be_settled_on_somebody_else(office):
+    office = office(NAMESAKES)
+    office.upload("jo1", "own")
+    assert "so it is theirs" in run(office.root, "settle", "hw", "jo1", "jo2", status=2)
+
+
+def test_two_members_different_files_in_one_folder_are_flagged(office):
+    office = office(TEAMS, "groups = true")
+    office.download({"ann.ipynb": "one", "bob.ipynb": "other"})
+    assert "no_later_attempt" in office.flags("ann")
 
 
 def test_a_new_roster_ends_links_only_when_that_is_confirmed(office):
