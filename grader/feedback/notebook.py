@@ -31,7 +31,8 @@ _STYLES = {
 
 
 def problem_html(problem: ProblemFeedback) -> str:
-    parts = [f"<b>{escape(problem.id)} {escape(problem.title)}</b> &emsp;{tally(problem)}"]
+    title = f"<b>{escape(problem.id)} {escape(problem.title)}</b> &emsp;{tally(problem)}"
+    parts = [f"<div>{title}</div>"]
     parts += [f"<div>{with_code(notice)}</div>" for notice in problem.notices]
     parts += [_check(check) for check in problem.checks]
     parts += [f"<div><b>Hint:</b> {with_code(hint)}</div>" for hint in problem.hints]

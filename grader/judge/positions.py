@@ -25,6 +25,7 @@ class Positions:
     every: frozenset[int]
     counting: int
     has_section: bool
+    has_self_check: bool = False
 
 
 class Layout:
@@ -32,6 +33,7 @@ class Layout:
         self.cells = cells
         self.outline = outline
         self.shared = outline.shared_names()
+        self._indices = {cell.number: index for index, cell in enumerate(cells)}
         self._names: dict[int, Names] = {}
         self._headings = [
             markers.headings(cell.source, outline.answers) if cell.kind != "code" else []
@@ -51,7 +53,10 @@ class Layout:
             return self._positions_without_section(problem)
         first, last = sections[0], sections[-1]
         every = {self._seen_at(problem, first), first[-1], self._seen_at(problem, last), last[-1]}
-        return Positions(frozenset({*every, end}), last[-1], has_section=True)
+        has_self_check = problem in self._checked
+        if not has_self_check:  # Nothing shows which definition the student was content with.
+            every.update(self._steps(problem, self.students_code(last[0] - 1, last[-1])))
+        return Positions(frozenset({*every, end}), last[-1], True, has_self_check)
 
     def names(self, index: int) -> Names:
         if index not in self._names:
@@ -62,6 +67,9 @@ class Layout:
     def students_code(self, after: int, upto: int) -> list[int]:
         """The code cells between two positions that are the student's own."""
         return [index for index in range(after + 1, upto + 1) if self._is_students[index]]
+
+    def index_of(self, number: int) -> int | None:
+        return self._indices.get(number)
 
     def touching(self, indices: Iterable[int], names: set[str]) -> list[int]:
         """Those of the cells that bind one of the names, or change it in place."""
@@ -82,7 +90,21 @@ class Layout:
 
     def moves_on(self, problem: str, after: int, upto: int) -> bool:
         """Whether another problem comes between two positions."""
-        return any(self.owners[index] - {problem} for index in range(after + 1, upto + 1))
+        return any(
+            self.owners[index] - {problem} or self._is_given_for_another(index, problem)
+            for index in range(after + 1, upto + 1)
+        )
+
+    def _is_given_for_another(self, index: int, problem: str) -> bool:
+        return self.outline.owner_of(self.cells[index].source) not in (None, "", problem)
+
+    def _steps(self, problem: str, indices: Sequence[int]) -> list[int]:
+        """Those of the cells that touch an answer, once each of the answers has been begun."""
+        touches = [self.touching(indices, {name}) for name in self.outline.answers[problem]]
+        begun = max((cells[0] for cells in touches if cells), default=0)
+        steps = sorted({index for cells in touches for index in cells if index >= begun})
+        half = _MOST_POSITIONS // 2
+        return steps if len(steps) <= _MOST_POSITIONS else steps[:half] + steps[-half:]
 
     @cached_property
     def _is_students(self) -> list[bool]:
@@ -131,8 +153,8 @@ class Layout:
         if checks := [index for index in section if problem in self._checks[index]]:
             return checks[-1]
         for index in section[1:]:
-            if self.outline.owner_of(self.cells[index].source) not in (None, "", problem):
-                return index - 1  # This cell was handed out for the next problem.
+            if self._is_given_for_another(index, problem):
+                return index - 1
         return section[-1]
 
     def _positions_without_section(self, problem: str) -> Positions:
@@ -151,11 +173,12 @@ class Layout:
                 counting = fresh[own + 1] - 1
             if len(fresh) == len(askers):
                 steps, end = [i for i in steps if fresh[own] <= i <= counting], counting
-        firsts = (self.touching(steps, {name})[:1] for name in answers)
-        complete = max((index for first in firsts for index in first), default=0)
-        steps = [index for index in steps if index >= complete]
-        if len(steps) > _MOST_POSITIONS:
-            steps = steps[: _MOST_POSITIONS // 2] + steps[-_MOST_POSITIONS // 2 :]
+        steps = self._steps(problem, steps)
         left_at = [section[-1] for section in self._sections.get(problem, [])[:1]]
-        every = {*steps, *(index for index in left_at if complete <= index <= end), counting, end}
+        every = {
+            *steps,
+            *(index for index in left_at if min(steps, default=0) <= index <= end),
+            counting,
+            end,
+        }
         return Positions(frozenset(every), counting, has_section=False)

@@ -14,10 +14,13 @@ from grader.judge.positions import Layout
 from grader.judge.score import score
 from grader.judge.suite import Findings, Suite
 from grader.judge.trying import Subject, try_answers
-from grader.notebook.source import defines_afresh
+from grader.notebook.source import defines_afresh, mentions_definition
 from grader.notes import Note
 from grader.notes.notebook import two_answers
 from grader.results import ProblemResult
+
+_NOT_FAILED = ("passed", "needs-review")
+_NEVER_CHANGED_IN_PLACE = ("function", "number", "formula")
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Readings:
 
     def _excuse(self, found: Findings) -> Note | None:
         for check in self.suite.checks:
-            if found[check.name].status not in ("passed", "needs-review"):
+            if found[check.name].status not in _NOT_FAILED:
                 for reading in self._taken:
                     if excuse := reading.history.excuse(check.answers, reading.found[check.name]):
                         return excuse
@@ -74,46 +77,39 @@ class Readings:
         return [each for each in self._taken if each.position <= self.positions.counting][-1]
 
     def _may_differ(self, position: int, history: CellHistory) -> bool:
+        """Whether anything since the last reading could change it. It saves time, and no more."""
         layout, last = self._layout, self._taken[-1]
-        failures = [f for f in last.found.values() if f.status not in ("passed", "needs-review")]
-        if not failures and position > self.positions.counting:
+        failures = [f for f in last.found.values() if f.status not in _NOT_FAILED]
+        is_past = position > self.positions.counting
+        if is_past and not failures:
             return False
         redefined = [
             n for n in self._answers if history.definition(n) != last.history.definition(n)
         ]
-        if not self.positions.has_section:
-            # Nothing says which later code is for this problem, so a failure gets a second look.
-            if redefined or any(finding.status != "timeout" for finding in failures):
-                return True
-            cells = list(range(last.position + 1, position + 1))
-        else:
-            cells = (
-                layout.students_code(last.position, position) if position > last.position else []
-            )
-            index_of = {cell.number: index for index, cell in enumerate(layout.cells)}
-            places = {name: index_of.get(history.definition(name)) for name in redefined}
-            for name, index in places.items():
+        if self.positions.has_section:
+            for name in redefined:
+                index = layout.index_of(history.definition(name))
                 if index is None or layout.is_for_another(index, name, self.suite.id):
                     return False
-        if not cells:
+        elif any(finding.status != "timeout" for finding in failures):
+            return True  # Nothing says which of the later code is for this problem.
+        if not (cells := layout.students_code(last.position, position)):
             return False
-        if redefined or any(_lacks_name(finding) for finding in failures):
+        if redefined or any(map(_lacks_name, failures)):
             return True
-        if any(finding.status == "unanswered" for finding in failures):
-            # A cell that failed to define the answer is the cause that feedback should give.
-            sources = (layout.cells[index].source for index in cells)
-            if any(name in source for source in sources for name in self._answers - layout.shared):
-                return True
-        if position > self.positions.counting:  # Later problems go on with the names they share.
-            answers = self._answers - layout.shared
-        else:
-            answers = self._answers
-        used = history.names_behind(self._answers) - self._answers if failures else set()
-        return bool(layout.touching(cells, answers | used))
+        # Later problems go on with the names that they share with this one.
+        names = self._answers - layout.shared if is_past else set(self._answers)
+        # A cell that failed to define a missing answer is the cause that feedback should give.
+        missing = names - history.defined_in.keys()
+        if any(mentions_definition(layout.cells[i].source, n) for i in cells for n in missing):
+            return True
+        if failures:
+            names |= history.names_behind(self._answers) - self._answers
+        return bool(layout.touching(cells, names))
 
     def _choose(self, checks: Sequence[Check], counting: Reading) -> tuple[Reading, Note | None]:
         """The reading to score for the checks of one answer, and the reason to hold, if any."""
-        if any(_is_incomplete(counting.found[check.name]) for check in checks):
+        if any(counting.found[check.name].status == "unanswered" for check in checks):
             counting = self._taken[-1]  # What is missing there may be written anywhere below.
         best = max(self._taken, key=lambda reading: _points(checks, reading))
         if _points(checks, best) <= _points(checks, counting):
@@ -127,13 +123,13 @@ class Readings:
             if earlier.history.definition(name) != later.history.definition(name):
                 number = later.history.definition(name)
                 changes += [index for index in between if layout.cells[index].number == number]
-            elif self.suite.kinds[name] in ("function", "number", "formula"):
+            elif self.suite.kinds[name] in _NEVER_CHANGED_IN_PLACE:
                 continue  # The same answer: only something that it uses has changed.
             if changes and not self._is_next_step(name, changes, best is earlier, moved_on):
                 first = earlier.history.definition(name)
                 doubt = two_answers(name, first, layout.cells[max(changes)].number)
                 # With nothing between two definitions, the second is most likely the one meant.
-                is_plain_rewrite = not self.positions.has_section and not moved_on
+                is_plain_rewrite = not self.positions.has_self_check and not moved_on
                 return counting if is_plain_rewrite else best, doubt
         return best, None
 
@@ -143,11 +139,11 @@ class Readings:
             return False
         if self.positions.has_section:
             return is_undone and moved_on
-        return moved_on or self.suite.kinds[name] not in ("function", "number", "formula")
+        return moved_on or self.suite.kinds[name] not in _NEVER_CHANGED_IN_PLACE
 
 
 def _points(checks: Sequence[Check], reading: Reading) -> float:
-    failed = [c for c in checks if reading.found[c.name].status not in ("passed", "needs-review")]
+    failed = [c for c in checks if reading.found[c.name].status not in _NOT_FAILED]
     earning = (
         check
         for check in checks
@@ -159,7 +155,3 @@ def _points(checks: Sequence[Check], reading: Reading) -> float:
 
 def _lacks_name(finding: Finding) -> bool:
     return finding.raised is not None and finding.raised.kind == "NameError"
-
-
-def _is_incomplete(finding: Finding) -> bool:
-    return finding.status == "unanswered"

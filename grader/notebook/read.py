@@ -16,6 +16,8 @@ from grader.errors import GraderError
 from grader.limits import MB, Limits
 from grader.notebook.source import parse, parse_cell
 
+COMMENT = "comment"  # The id of a Markdown cell that was a comment in a script.
+
 _SCRIPT_CELL = re.compile(r"^(?=# ?%%|# In ?\[)", re.MULTILINE)
 _DEFINITION = re.compile(r"(?<=\n\n)(?=def |class |@|\w+ = )")
 # The Markdown that matters, as an export writes it: in comments or, from Colab, in a string.
@@ -112,7 +114,7 @@ def _read(
     if not text or text.isspace():
         raise Unreadable(f"{filename} is empty")
     if is_script and not re.match(r'\s*\{\s*"', text):
-        stored = _Stored([_Source(*cell) for cell in _script_cells(filename, text)])
+        stored = _Stored(list(_script_cells(filename, text)))
     else:
         stored = _decode_notebook(filename, text, limits, decoder)
     cells = list(stored.cells or [])
@@ -177,8 +179,8 @@ def _decode_leniently(text: str, decoder: "msgspec.json.Decoder[Any]") -> Any:
     return decoder.decode(strict.encode(errors="replace"))
 
 
-def _script_cells(filename: str, text: str) -> Iterator[tuple[str, str]]:
-    """The kind and source of each. A script that was exported keeps the headings of problems."""
+def _script_cells(filename: str, text: str) -> Iterator[_Source]:
+    """A script that was exported keeps the headings of problems."""
     if "\0" in text:
         raise Unreadable(f"{filename} is not a Python file: it is not text")
     for cell in _split_script(text.replace("\r\n", "\n").replace("\r", "\n")):
@@ -188,12 +190,13 @@ def _script_cells(filename: str, text: str) -> Iterator[tuple[str, str]]:
             if parse_cell(code) is None:  # The lines stand inside a string, say.
                 break
             if code.strip():
-                yield "code", code
+                yield _Source("code", code)
             markdown = re.sub(r"(?m)^# ?", "", prose[1]) if prose[1] else prose[2]
-            yield from (("markdown", part) for part in _PROSE_STARTS.split(markdown) if part)
+            for part in filter(None, _PROSE_STARTS.split(markdown)):
+                yield _Source("markdown", part, id=COMMENT)
             start = prose.end()
         if not start or cell[start:].strip():
-            yield "code", cell[start:]
+            yield _Source("code", cell[start:])
 
 
 def _split_script(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.notebook.blank import BLANK_ERROR, answered_names
 from grader.notebook.markers import headings, without_payloads
 from grader.notebook.outline import Outline
-from grader.notebook.read import Cell
+from grader.notebook.read import COMMENT, Cell
 from grader.notebook.source import (
     compiles,
     fenced_code,
@@ -54,7 +54,7 @@ def _without_unfinished(cell: Cell, outline: Outline) -> Cell:
 
 
 def _recover(cell: Cell, cells: list[Cell], answers: set[str], outline: Outline) -> str | None:
-    if not any(name in cell.source for name in answers):
+    if cell.id == COMMENT or not any(name in cell.source for name in answers):
         return None
     # An id gives our text away even where it has been reworded since the notebook was released.
     if _OUR_TEXT.search(cell.id) or outline.is_handed_out(cell.source):

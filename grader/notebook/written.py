@@ -38,6 +38,8 @@ def with_written_answers(cells: list[Cell], outline: Outline) -> list[Cell]:
     """Each Markdown answer becomes a code cell that assigns its text."""
     if not outline.written:
         return cells
+    # One key turns a Markdown cell into code, where the marker could never stand.
+    cells = [replace(c, kind="markdown") if _MARKER.match(c.source) else c for c in cells]
     answers = {cell.number: cell for cell in _markdown_answers(cells, outline)}
     return [answers.get(cell.number) or _keeping_backslashes(cell, outline) for cell in cells]
 

@@ -38,6 +38,7 @@ def start(engine: str, needed: "dict[str, str]", wanted: "dict[str, str]") -> No
         libraries = cache / f"{sys.implementation.cache_tag}-{sysconfig.get_platform()}"
         if str(libraries) not in sys.path:
             sys.path.append(str(libraries))  # Last, so that it hides nothing that is installed.
+            sys.path.insert(0, f"{libraries}-newer")
         _provide(needed, libraries)
         try:
             _provide(wanted, libraries)
@@ -86,15 +87,27 @@ def _load(engine: str, cache: Path) -> None:
 def _provide(requirements: "dict[str, str]", libraries: Path) -> None:
     importlib.invalidate_caches()
     missing = [need for name, need in requirements.items() if not importlib.util.find_spec(name)]
-    if not missing:
-        return
-    names = " ".join(map(_name_in, missing))
-    print(f"Installing {names} (only this once).")
-    if _IN_BROWSER:
-        _install_in_browser(missing, names)
-    else:
-        _install(missing, names, libraries)
+    # An old copy stays where it is, and this kernel alone gets a newer one.
+    too_old = [need for need in requirements.values() if need not in missing and _is_too_old(need)]
+    for needs, folder in ((missing, libraries), (too_old, Path(f"{libraries}-newer"))):
+        if names := " ".join(map(_name_in, needs)):
+            print(f"Installing {names} (only this once).")
+            if _IN_BROWSER:
+                _install_in_browser(needs, names)
+            else:
+                _install(needs, names, folder)
     importlib.invalidate_caches()
+
+
+def _is_too_old(requirement: str) -> bool:
+    name, _, lowest = requirement.partition(">=")
+    with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+        return bool(lowest) and _numbers(importlib.metadata.version(name)) < _numbers(lowest)
+    return False
+
+
+def _numbers(version: str) -> "list[int]":
+    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def _install(missing: "list[str]", names: str, libraries: Path) -> None:

@@ -33,10 +33,12 @@ def setup_code(payload: Payload, code: Iterable[str], *, with_engine: bool = Tru
         return markers.setup_code(cases, None)
     imported = {name for source in code for name in _imported(source)}
     kinds = {kind for suite in payload.suites for kind in suite.kinds.values()}
+    needed = _FOR_THE_ENGINE | (_FOR_FORMULAS if "formula" in kinds else {})
+    wanted = {name: _KNOWN_LIBRARIES[name] for name in sorted(imported & _KNOWN_LIBRARIES.keys())}
     # A number may be typed as text, and any answer may come as a SymPy expression.
-    reads_formulas = "sympy" in imported or not kinds.isdisjoint({"formula", "number"})
-    libraries = tuple(sorted(imported & _KNOWN_LIBRARIES.keys()))
-    return markers.setup_code(cases, _packed_engine(reads_formulas, libraries))
+    if "number" in kinds or "sympy" in imported:
+        wanted |= _FOR_FORMULAS
+    return markers.setup_code(cases, _packed_engine(f"{needed!r}, {wanted!r}"))
 
 
 def _imported(source: str) -> Iterator[str]:
@@ -49,11 +51,9 @@ def _imported(source: str) -> Iterator[str]:
 
 
 @functools.cache
-def _packed_engine(reads_formulas: bool, libraries: tuple[str, ...]) -> str:
+def _packed_engine(requirements: str) -> str:
     paths = [*_ENGINE.glob("*.py"), *(p for n in _PACKAGES for p in (_ENGINE / n).rglob("*.py"))]
     sources = {p.relative_to(_ENGINE).as_posix(): p.read_text(encoding="utf-8") for p in paths}
     engine = base64.b64encode(lzma.compress(json.dumps(sources, sort_keys=True).encode())).decode()
-    needed = _FOR_THE_ENGINE | (_FOR_FORMULAS if reads_formulas else {})
-    wanted = {name: _KNOWN_LIBRARIES[name] for name in libraries}
-    program = f"{sources['selfcheck/bootstrap.py']}\nstart({engine!r}, {needed!r}, {wanted!r})\n"
+    program = f"{sources['selfcheck/bootstrap.py']}\nstart({engine!r}, {requirements})\n"
     return base64.b64encode(zlib.compress(program.encode())).decode()

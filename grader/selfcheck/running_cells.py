@@ -37,6 +37,7 @@ class RunningCells(ast.NodeTransformer):
         self._asked = outline.names()
         self._counts = itertools.count(1)
         self._statements: list[ast.stmt] | None = None  # Of the running cell, once it is parsed.
+        self._is_running = False
         self._current = RanCell(Cell(0, "code", ""))
         self._ever_bound: set[str] = set()
         self.standing = [self._current]  # The last run of each cell, the oldest first.
@@ -103,7 +104,9 @@ class RunningCells(ast.NodeTransformer):
 
     def visit_Module(self, module: ast.Module) -> ast.Module:
         """Grading looks at the answers after each statement, and so must this."""
-        if self._statements is not None:  # A magic is running code within the cell.
+        if (
+            not self._is_running or self._statements is not None
+        ):  # A magic is running code within the cell.
             return module
         self._statements, module.body = module.body, []
         for index, statement in enumerate(self._statements):
@@ -122,9 +125,8 @@ class RunningCells(ast.NodeTransformer):
 
     def _before_cell(self, info: Any) -> None:
         request = (getattr(self._shell, "parent_header", None) or {}).get("metadata") or {}
-        is_inner = not info.store_history and self._statements is not None  # As `%%capture` runs.
-        if is_inner:
-            self._statements = None
+        self._statements = None
+        if self._is_running and not info.store_history:  # `%%capture` runs a cell in the cell.
             return
         colab = request.get("colab") or {}
         cell_id = getattr(info, "cell_id", None) or request.get("cellId") or colab.get("cell_id")
@@ -135,11 +137,12 @@ class RunningCells(ast.NodeTransformer):
         number = len(inputs) if info.store_history else 10**6 + next(self._counts)
         self._current = RanCell(Cell(number, "code", info.raw_cell, cell_id or ""))
         self.standing.append(self._current)
-        self._statements = None
+        self._is_running = True
 
     def _after_cell(self, result: Any) -> None:
         ran = self._current
-        if result is None or not result.info.raw_cell.strip():
+        was_running, self._is_running = self._is_running, False
+        if result is None or not was_running:
             return
         error = result.error_before_exec or result.error_in_exec
         raised = describe(error, self.cell_of) if error else None
@@ -155,7 +158,6 @@ class RunningCells(ast.NodeTransformer):
             self._answers.expect(name)  # A magic, which has no hooks, gave it the same object.
             self.collect()
         self._ever_bound |= ran.bound
-        self._statements = None
         if not ran.cell.id:
             self._suppose_edited(ran)
 

@@ -140,6 +140,15 @@ def test_an_exported_script_keeps_its_sections(judge, prose):
     assert outcome(judge(script.encode(), "a.py")) == {}
 
 
+def test_with_no_self_check_a_rewrite_that_scores_less_is_held(judge):
+    result = judge(notebook(*cells_of({"w.1": ["t = 17", "t = 5"]}, checks=False)))["w.1"]
+    assert (result.status, result.score) == ("needs-review", 0)
+
+
+def test_code_that_is_commented_out_is_no_answer(judge):
+    assert judge(b"# # My first try\n# t = 17\n\nu = 1", "a.py")["w.1"].status == "unanswered"
+
+
 def test_a_script_is_read_in_the_encoding_that_it_states(judge):
     script = "# -*- coding: cp1252 -*-\nrésultat = 17\nt = résultat".encode("cp1252")
     assert judge(script, "a.py")["w.1"].score == 1
@@ -163,6 +172,7 @@ TEX = r"$\frac{1}{2} \neq \xi$, as $\theta \underline{x}$"
     [
         ([("markdown", f"<!-- answer: why -->\n{TEX}")], TEX),
         ([("markdown", "<!-- answer: why -->\nOne."), ("markdown", "Two.")], "One.\n\nTwo."),
+        (["<!-- answer: why -->\nMade code."], "Made code."),
         ([("markdown", "My own cell.")], "My own cell."),
         ([f'why = """{TEX}"""'], TEX),
         ([f'why = r"{TEX}"'], TEX),

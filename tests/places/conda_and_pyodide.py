@@ -13,7 +13,8 @@ from pathlib import Path
 from kernels import assert_it_works, code_cells, files_under, kernel_of, run_saved, uv
 
 PYODIDE, ITS_PYTHON, ITS_PLATFORM = "pyodide@314.0.8", "3.14", "pyemscripten_2026_0_wasm32"
-SPIN = "import time\ndef dead_units(X, W, b):\n    end = time.time() + 90\n    while time.time() < end: pass"
+SPIN = "import time\ndef dead_units(X, W, b):\n    end = time.time() + 90\n"
+SPIN += "    while time.time() < end: pass"
 
 
 def test_under_conda_with_numpy_1(worked_notebook, tmp_path):

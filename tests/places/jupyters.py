@@ -56,8 +56,8 @@ def test_no_failure_of_the_setup_prints_its_payload(colab, worked_notebook, tmp_
         assert "Run this cell again" in interrupted and len(interrupted) < 400
 
 
-def test_on_a_read_only_python_with_no_pip(worked_notebook, tmp_path):
-    python = environment_with(tmp_path / "python", "ipykernel numpy sympy matplotlib")
+def test_on_a_read_only_python_with_no_pip_and_an_old_library(worked_notebook, tmp_path):
+    python = environment_with(tmp_path / "python", "ipykernel numpy sympy matplotlib lark==0.12")
     folders = [path for path in (tmp_path / "python").rglob("*") if path.is_dir()]
     # Root may write anywhere, unless it gives up that right.
     as_a_user = ["setpriv", "--bounding-set=-dac_override"] if os.getuid() == 0 else []
