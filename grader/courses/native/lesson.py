@@ -52,7 +52,7 @@ def lesson(
     for problem in map(course.problem, course.select(assignment)) if problems is None else problems:
         given = problem.given(course.settings.seed, variant)
         cells += _problem_cells(problem, given, answers, figures)
-    summary = "## Your results\n\nThis cell tries every problem on its practice cases."
+    summary = "## Your results\n\nSave the notebook, and run this cell to try every problem."
     cells += _numbered("closing", placement.split_code_cells(f"{closing}\n\n{summary}"))
     cells.append(NewCell("summary", "code", markers.self_check(None)))
     return [cell for cell in cells if cell.source]
