@@ -129,10 +129,16 @@ class Gradebook:
         query = "SELECT at, who, student, what FROM log WHERE assignment = ? ORDER BY id"
         return self.sql.execute(query, [assignment]).fetchall()
 
-    def revision(self) -> tuple[int | None, int | None]:
+    def revision(self, assignment: str | None = None) -> tuple[int | None, int | None]:
         """It changes whenever something is logged, and with each graded run."""
         query = "SELECT (SELECT max(id) FROM log), (SELECT max(id) FROM runs WHERE NOT practice)"
-        logged, run = self.sql.execute(query).fetchone()
+        if assignment is not None:
+            query = (
+                "SELECT (SELECT max(id) FROM log WHERE assignment IN (:name, '')), "
+                "(SELECT max(id) FROM counted JOIN runs USING (submission) "
+                "WHERE assignment = :name AND NOT practice)"
+            )
+        logged, run = self.sql.execute(query, {"name": assignment}).fetchone()
         return logged, run
 
     def course_state(self, assignment: str, student: str, kind: type[State]) -> State | None:

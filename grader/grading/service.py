@@ -144,7 +144,7 @@ class Service:
     def _keep_tables_current(self, book: Gradebook) -> None:
         """Writes grades/NAME.csv again once an assignment has changed and its grading is done."""
         for name, assignment in self.catalogue.gradable.items():
-            state = (book.revision(), assignment.rules)
+            state = (book.revision(name), assignment.rules)
             if self._tables.setdefault(name, state) == state or backlog.awaiting_grades(book, name):
                 continue
             self._tables[name] = state

@@ -125,7 +125,7 @@ def _fill(
     if waiting:
         told.caveats.append(
             f"{about}Not filled in until their held or written answers are marked: "
-            f"{'; '.join(waiting)}. --so-far fills in what they have earned so far."
+            f"{'; '.join(waiting)}. `--so-far` fills in what they have earned so far."
         )
     if others:
         told.left.append(f"{about}Left as it was: {'; '.join(others)}")
