@@ -99,12 +99,12 @@ def agree(returned, expected, tolerance=None):
     return close(returned, expected, **(tolerance or {}))
 
 
-@pytest.mark.parametrize("row", RIGHT, ids=repr)
+@pytest.mark.parametrize("row", RIGHT)
 def test_a_right_value_is_accepted(row):
     assert agree(*row)
 
 
-@pytest.mark.parametrize("row", WRONG, ids=repr)
+@pytest.mark.parametrize("row", WRONG)
 def test_a_wrong_value_is_refused(row):
     assert not agree(*row)
 

@@ -125,13 +125,13 @@ def options(row):
     return row[2] if len(row) > 2 else {}
 
 
-@pytest.mark.parametrize("row", RIGHT, ids=lambda row: repr(row)[:70])
+@pytest.mark.parametrize("row", RIGHT)
 def test_a_right_value_passes_at_grading_and_in_the_self_check(row):
     assert first_difference(*row[:2], **options(row)) is None
     assert opens_seal(*row[:2], **options(row))
 
 
-@pytest.mark.parametrize("row", WRONG, ids=lambda row: repr(row)[:70])
+@pytest.mark.parametrize("row", WRONG)
 def test_a_wrong_value_fails(row):
     assert not close(*row[:2], **options(row))
 
