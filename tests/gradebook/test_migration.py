@@ -106,6 +106,19 @@ def test_notes_keep_their_audience_and_stay_dismissed(root, book):
     ]
 
 
+def test_a_file_that_was_mended_under_the_lms_id_stays_the_students(root):
+    with closing(sqlite3.connect(root / database.DEFAULT_PATH)) as sql, sql:
+        # The row of trial.ipynb is made what 0.1 stored for 102.ipynb.
+        sql.execute(
+            "UPDATE submissions SET student = '102', details = replace(details, 'trial', '102') "
+            "WHERE id = 12"
+        )
+        sql.execute("UPDATE counted SET submission = 12 WHERE student = '102'")
+    with Gradebook(root / database.DEFAULT_PATH) as book:
+        row = book.row("hw", "102")
+        assert (row.person, row.submission.origin) == ("bob", "plain/102.ipynb")
+
+
 def test_a_regrade_moves_no_score_and_unsettles_no_mark(root):
     run(root, "grade", "hw", "-j1", "--json", "now.json", status=1)
     old, new = entries(root / "exported.json"), entries(root / "now.json")

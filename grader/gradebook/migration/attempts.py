@@ -24,9 +24,15 @@ def migrate(book: Gradebook) -> None:
     counted = {(a, who): id_ for a, who, id_ in sql.execute("SELECT * FROM old_counted")}
     rows: dict[tuple[str, str], list[Submission]] = defaultdict(list)
     known_ids = {id_key(id_) for person in book.people() for id_ in person.ids}
-    query = "SELECT id, assignment, student, details FROM old_submissions ORDER BY id"
+    query = (
+        "SELECT id, assignment, student, details FROM old_submissions "
+        "ORDER BY json_extract(details, '$.lms') IS NULL, id"
+    )
     for id_, assignment, student, details in sql.execute(query).fetchall():
-        attempt = _attempt(book, assignment, id_, json.loads(details), known_ids)
+        # A mended file such as 101.ipynb belongs to the LMS's sender in the same row.
+        in_row = rows[assignment, student]
+        mends = in_row[0].sender if in_row and id_key(student) not in known_ids else None
+        attempt = _attempt(book, assignment, id_, json.loads(details), known_ids, mends)
         removed = "" if (assignment, student) in counted else "until collected"
         row = (id_, assignment, attempt.sender, student, work_digest(attempt), removed)
         sql.execute(
@@ -47,7 +53,12 @@ def migrate(book: Gradebook) -> None:
 
 
 def _attempt(
-    book: Gradebook, assignment: str, id_: int, old: dict[str, Any], known_ids: set[str]
+    book: Gradebook,
+    assignment: str,
+    id_: int,
+    old: dict[str, Any],
+    known_ids: set[str],
+    mends: int | None,
 ) -> Submission:
     origin, lms, name = old.get("origin", ""), old.get("lms"), old.get("name", "")
     source = lms or (SITE if origin == SITE else FILE)
@@ -56,7 +67,11 @@ def _attempt(
     hints = Hints(lms, {id_key(student)} if origin.count(f"_{student}_") else known_ids)
     (label,) = read_labels([Folder(origin, origin, list)], hints) if lms else [None]
     label = label or Label(source, student)
-    sender, _ = sender_of(book, assignment, Received(label.student, label.name or name, source))
+    if source == FILE and mends:
+        sender = mends
+    else:
+        cover = Received(label.student, label.name or name, source)
+        sender, _ = sender_of(book, assignment, cover)
     time = dt.datetime.fromisoformat(old["submitted_at"]) if old.get("submitted_at") else None
     error = sentences.error(old["error"], old["filename"]) if old.get("error") else None
     result = book.result(id_)
