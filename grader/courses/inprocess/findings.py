@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from grader.courses.mutants import Mutant
 from grader.courses.protocol import Finding
+from grader.notes.wording import counted
 
 _FEWEST_TO_JUDGE_BY = 3
+_MOST_LISTED = 4
 
 
 def mutant_findings(
@@ -18,5 +20,9 @@ def mutant_findings(
             f"it. One of the {len(tried)} mutants:\n{tried[0].diff}"
         )
         return
-    for cell, mutant in survivors:
+    for cell, mutant in survivors[:_MOST_LISTED]:
         yield Finding(f"A mutant of {cell} still gets full marks:\n{mutant.diff}", fails=False)
+    if more := survivors[_MOST_LISTED:]:
+        yield Finding(
+            f"Not shown: {counted(len(more), 'more mutant')} of {more[0][0]}.", fails=False
+        )

@@ -75,10 +75,10 @@ def _of_hidden(score: CaseScore) -> tuple[Detail, ...]:
     if score.failure is None:
         return score.details
     if score.status != "error":
-        return ()
+        return (Message("A hidden test failed."),)
     # A class that the student made could be named after what the test passed in.
     kind = score.failure.kind if hasattr(builtins, score.failure.kind) else "an exception"
-    return (Message(f"It raised {kind}."),)
+    return (Message(f"A hidden test raised {kind}."),)
 
 
 def _score(case: Case, run: CaseRun) -> CaseScore:
