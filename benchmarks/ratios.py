@@ -25,7 +25,7 @@ from grader.notebook.markers import DEFAULT_VARIANT
 
 SAMPLE = 10
 COOKBOOK = REPOSITORY / "examples" / "cookbook"
-COOKBOOK_LIBRARIES = {"data": "pandas", "torch": "torch"}  # By assignment.
+COOKBOOK_LIBRARIES = {"data": "pandas", "nets": "torch"}  # By assignment.
 PLOTS = """
 import matplotlib.pyplot as plt
 plt.plot(data[:, 0], data[:, 1] ** {power}, label="power {power}")
@@ -134,7 +134,8 @@ def _suites(course: NativeCourse, name: str) -> list[Suite]:
 def _floor(course: NativeCourse, name: str, students: int) -> float:
     """In milliseconds."""
     sets = [answers for _, answers in answer_sets(course, students)]
-    return 1000 * floor.seconds_each(course, _suites(course, name), sets)
+    data = NativeAssignment(course, name).data
+    return 1000 * floor.seconds_each(course, _suites(course, name), data, sets)
 
 
 def _beside_floor(course: NativeCourse, name: str, students: int) -> tuple[float, str]:

@@ -2,10 +2,11 @@
 
 The class hands in a Canvas download. Only a student with an answer that nobody gave before is
 judged; the others' results are put together from those, so that 3,000 students take no longer to
-set up than to read.
+set up than to read. For the same reason the notebooks lack their pictures and practice cases.
 """
 
 import csv
+import re
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -47,7 +48,8 @@ def measure(folder: Path, long: bool) -> Figures:
 def hand_in(course: NativeCourse, size: int) -> dict[str, Answers]:
     """Writes download.zip and canvas.csv, and returns the answers by Canvas id."""
     timed(course.root, f"grader release {ASSIGNMENT}", cores=2)
-    template = (course.root / "release" / f"{ASSIGNMENT}.ipynb").read_bytes()
+    released = (course.root / "release" / f"{ASSIGNMENT}.ipynb").read_bytes()
+    template = re.sub(rb"[A-Za-z0-9+/]{1000,}", b"AAAA", released)
     sets = enumerate(answer_sets(course, size), 100_000)
     answers = {str(id_): cells for id_, (_, cells) in sets}
     with zipfile.ZipFile(

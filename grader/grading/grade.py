@@ -68,7 +68,7 @@ def grade(
     """Follows each submission from its file to its grade. The site takes the same steps."""
     sandbox = sandbox_options(course, book, options.sandbox, options.paths)
     if not options.scheduler:
-        require_sandbox(options.sandbox, sandbox)
+        require_sandbox(sandbox)
     if options.fresh:
         Cache(course.root).clear()
     assignment = course.assignment(name, time_limit=options.time_limit, isolation=sandbox)
@@ -105,8 +105,8 @@ def grade(
     return Outcome(assignment.grades(book), students, judged, moved)
 
 
-def require_sandbox(wanted: bool, options: SandboxOptions | None = None) -> None:
-    if wanted and (reason := why_no_sandbox(options)):
+def require_sandbox(options: SandboxOptions) -> None:
+    if options.sandbox and (reason := why_no_sandbox(options)):
         raise CannotConfine(reason)
 
 

@@ -19,7 +19,7 @@ from grader.grading.background import BackgroundGrader, is_open
 from grader.grading.catalogue import read_catalogue, refreshed
 from grader.grading.grade import require_sandbox, sandbox_options
 from grader.grading.handouts import Handouts
-from grader.grading.moves import log_moved_scores, remember_scores
+from grader.grading.moves import log_moved_scores
 from grader.grading.provenance import Software
 from grader.grading.taking_in import take_in
 from grader.reports.scores import keep_current
@@ -29,7 +29,6 @@ _log = logging.getLogger(__name__)
 
 class Service:
     def __init__(self, root: Path, book: Gradebook, sandbox: bool, jobs: int) -> None:
-        require_sandbox(sandbox)
         self.root = root
         self.path = book.path.resolve()  # Reading nbgrader's settings changes the working folder.
         self.catalogue = read_catalogue(root, book, sandbox, {})
@@ -39,6 +38,7 @@ class Service:
         self._inbox_stamps: dict[str, str] = {}
         self._tables: dict[str, object] = {}  # What each one was last written from.
         options = sandbox_options(self.catalogue.course, book, sandbox)
+        require_sandbox(options)
         self._grader = BackgroundGrader(
             self.path, lambda: self.catalogue, self._software, options, jobs
         )
@@ -83,7 +83,6 @@ class Service:
         count = len(self.outdated(book, assignment))
         with book.writing():
             book.log(who, assignment.name, "", f"had {count} submissions graded again")
-        remember_scores(book, assignment)
         self._enqueue(book, assignment, book.students(assignment.name))
         return count
 
