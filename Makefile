@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test test-conda-pyodide lint benchmark
 
 demo: $(VENV)/engine-installed
 	@$(BIN)/python examples/demo.py
 
 test: $(VENV)/tools-installed
 	$(BIN)/python -m pytest -q -n auto --dist loadfile
+
+test-conda-pyodide: $(VENV)/tools-installed
+	$(BIN)/python -m pytest -q tests/places/conda_and_pyodide.py
 
 lint: $(VENV)/tools-installed
 	$(BIN)/ruff check .

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from grader.selfcheck.notebook import setup as setup
     from grader.values.compare import close as close
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "problem": "grader.courses.native.outline.rehearsal",
