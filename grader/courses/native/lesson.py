@@ -19,15 +19,15 @@ from grader.results import points
 FIGURE = re.compile(r"(!\[[^\]]*\])\((figure[\w-]*\.py)\)")
 
 _HOW_TO = """\
-**How this works.** Run the two cells below, then write each answer under the name that its cell \
-gives it. `grader.check(...)` tries it on practice cases at once; your grade comes from other \
-cases of the same kind. Lists, tuples and arrays are interchangeable, but shapes must agree. \
-Whole numbers and truth values must be exact, and other numbers right to a relative error of 1e-8, \
-unless the problem says otherwise. A \
-formula is a SymPy expression, or text such as `"2z^2 + e^-z"`. Printing costs nothing, unless \
-the problem checks it, and you may add cells. \
-**Your answer is the last definition of its name before the next problem begins.** \
-Hand in this file."""
+**How this works.** Run the set-up cell below, then write each answer under the name that its cell \
+gives it. **Your answer is the last definition of its name before the next problem begins.** \
+`grader.check(...)` tries it at once, and your grade may come from further checks of the same \
+kind. You may add cells. When you are done, save this file and hand it in.
+
+Lists, tuples and arrays are interchangeable, but shapes must agree. Whole numbers and truth \
+values must be exact, and other numbers right to about eight digits, unless the problem says \
+otherwise."""
+_ON_FORMULAS = 'A formula is a SymPy expression, or text such as `"2z^2 + e^-z"`.'
 
 Figures = Callable[[ProblemFolder, str], str]  # From a figure's file to its address.
 
@@ -44,12 +44,18 @@ def lesson(
     """`answers` is the file that fills the answer cells: the stub or the solution."""
     opening, closing = course.framing(assignment)
     hidden = {"cellView": "form", "jupyter": {"source_hidden": True}}
+    problems = list(
+        map(course.problem, course.select(assignment)) if problems is None else problems
+    )
+    opening += f"\n\n{_HOW_TO}"
+    if any("formula" in problem.kinds.values() for problem in problems):
+        opening += f" {_ON_FORMULAS}"
     cells = [
-        NewCell("opening", "markdown", f"{opening}\n\n{_HOW_TO}"),
+        NewCell("opening", "markdown", opening),
         NewCell("setup", "code", f"# @title Set-up: run this cell first\n{setup}", hidden),
         NewCell("prelude", "code", course.prelude),
     ]
-    for problem in map(course.problem, course.select(assignment)) if problems is None else problems:
+    for problem in problems:
         given = problem.given(course.settings.seed, variant)
         cells += _problem_cells(problem, given, answers, figures)
     summary = "## Your results\n\nSave the notebook, and run this cell to try every problem."

@@ -159,7 +159,7 @@ class _Writer:
         """`lead_in` is the number of its cells that stand above its heading."""
         folder, problem = self._folder, self._problem
         worth = "" if problem.points is None else f", points={problem.points:.12g}"
-        declared = f"problem = Problem({checks.literal(problem.title)}{worth})"
+        declared = f'problem = Problem({checks.literal(problem.title)}{worth}, strand="")'
         if previous:
             declared += f"\nproblem.needs({checks.literal(previous)})"
         folder.add("checks.py", problem.number, declared)
