@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from grader.gradebook import rows, stored
 from grader.gradebook.book import Gradebook, Submission
+from grader.gradebook.moving import follow_rows
 from grader.gradebook.senders import Sender, active_senders
 from grader.lms.people import CANVAS, MOODLE, SITE
 from grader.notes import Note
@@ -77,7 +78,6 @@ def recount(
         by_number = active_senders(book, assignment)
         new = rows.present_rows(book, assignment, list(by_number.values()), counting.groups)
         rows.store_rows(book, assignment, old, new)
-        renamed = rows.renamed_rows(book, old, new)
         query = "SELECT student, submission FROM counted WHERE assignment = ?"
         before = dict(book.sql.execute(query, [assignment]))
         for student in sorted(old.keys() | new.keys()):
@@ -89,8 +89,7 @@ def recount(
                     book.log(who, assignment, student, what)
         if old != new:
             _log_credits(book, assignment, old, new, by_number, who)
-            rows.move_records(book, assignment, renamed)
-            rows.move_marks(book, assignment, new, renamed, who)
+            follow_rows(book, assignment, old, new, who)
 
 
 def _count(
@@ -138,7 +137,12 @@ def _flags(best: Submission, others: Sequence[Submission], counting: Counting) -
         """Whether it would count, if it held answers."""
         return rank(other, counting)[1:] > rank(best, counting)[1:]
 
-    passed_over = [each for each in others if not each.has_answers and is_newer(each)]
+    def was_mended(other: Submission) -> bool:
+        return other.error is not None and other.received_at < best.received_at
+
+    passed_over = [
+        each for each in others if not each.has_answers and is_newer(each) and not was_mended(each)
+    ]
     same_lms = [each for each in others if each.source == best.source]
     # Only a download that holds several attempts leaves any doubt about which was graded.
     if best.source == best.lms and any(each.received_at == best.received_at for each in same_lms):
@@ -187,20 +191,19 @@ def _log_credits(
 ) -> None:
     """New work is logged as it is taken in. This is for work that has changed hands."""
     known = {sender for row in old.values() for sender in row.senders}
-    before, after = (
-        {
-            (n, row.person): student
-            for student, row in each.items()
-            for n in row.senders
-            if n in known
+
+    def owners(table: Mapping[str, rows.Row]) -> dict[tuple[int, str], str]:
+        return {
+            (sender, row.person): student
+            for student, row in table.items()
+            for sender in row.senders
+            if row.person and sender in known
         }
-        for each in (old, new)
-    )
-    for verb, ours, theirs in (
-        ("took {} from {}", before, after),
-        ("gave {} to {}", after, before),
-    ):
-        for (number, person), student in ours.items():
-            if person and (number, person) not in theirs:
-                what = verb.format(f"the work of {by_number[number]}", person)
-                book.log(who, assignment, student, what)
+
+    before, after = owners(old), owners(new)
+    for sender, person in sorted(before.keys() - after.keys()):
+        what = f"took the work of {by_number[sender]} from {person}"
+        book.log(who, assignment, before[sender, person], what)
+    for sender, person in sorted(after.keys() - before.keys()):
+        what = f"gave the work of {by_number[sender]} to {person}"
+        book.log(who, assignment, after[sender, person], what)

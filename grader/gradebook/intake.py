@@ -34,6 +34,7 @@ class TakenIn:
     counting: set[int] = field(default_factory=set)
     sources: Counter[str] = field(default_factory=Counter)  # How many senders each had.
     students: list[str] = field(default_factory=list)
+    mended: list[str] = field(default_factory=list)  # Files that were named after an LMS's row.
 
 
 def known_ids(book: Gradebook) -> set[str]:
@@ -59,6 +60,7 @@ def take_in(
         for cover, attempt in arrived:
             if cover.source == FILE and cover.student in named_rows:
                 sender = named_rows[cover.student]
+                taken.mended.append(cover.student)
             else:
                 sender, is_new = sender_of(book, assignment, cover)
                 needs_links = needs_links or is_new
@@ -71,15 +73,7 @@ def take_in(
         for attempt in map(book.submission, sorted(taken.new)):
             how = "handed in" if attempt.source == SITE else f"took in {attempt.origin} as"
             book.log(who, assignment, attempt.student, f"{how} attempt {attempt.id}")
-        rows = book.sql.execute(
-            "SELECT credits.student, submission, id FROM submissions "
-            "CROSS JOIN credits USING (assignment, sender) CROSS JOIN counted "
-            "ON (counted.assignment, counted.student) = (credits.assignment, credits.student) "
-            "WHERE id IN (SELECT value FROM json_each(?))",
-            [as_json(taken.attempts)],
-        ).fetchall()
-    taken.students = sorted({student for student, _, _ in rows})
-    taken.counting = {id_ for _, counts, id_ in rows if counts == id_}
+        taken.students, taken.counting = _outcome(book, taken.attempts)
     return taken
 
 
@@ -88,6 +82,19 @@ def hand_in_again(book: Gradebook, assignment: str, attempt: Submission, who: st
     book.rewrite(replace(attempt, repeated_at=now()))
     book.log(who, assignment, attempt.student, f"handed in attempt {attempt.id} again")
     recount(book, assignment, who, {attempt.sender})
+
+
+def _outcome(book: Gradebook, attempts: Sequence[int]) -> tuple[list[str], set[int]]:
+    """The students whose attempts these are, and those of the attempts that count."""
+    rows = book.sql.execute(
+        "SELECT credits.student, submission, id FROM submissions "
+        "CROSS JOIN credits USING (assignment, sender) CROSS JOIN counted "
+        "ON (counted.assignment, counted.student) = (credits.assignment, credits.student) "
+        "WHERE id IN (SELECT value FROM json_each(?))",
+        [as_json(attempts)],
+    ).fetchall()
+    students = sorted({student for student, _, _ in rows})
+    return students, {id_ for _, counts, id_ in rows if counts == id_}
 
 
 def _store(
@@ -176,6 +183,7 @@ def _repeated(known: Submission, again: Submission) -> Submission:
     """Work that is handed in again is as punctual as it first was, and ranks as the latest."""
     if known.removed == "until collected":
         known = replace(known, removed="")
+    known = replace(known, has_answers=known.has_answers or again.has_answers)
     if again.by_hand:
         return replace(known, error=again.error)
     if known.by_hand:  # Now its own time is known.

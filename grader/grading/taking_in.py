@@ -93,14 +93,11 @@ def _account(book: Gradebook, assignment: str, taken: intake.TakenIn) -> Iterato
             "plain files, named after the students" if source == FILE else f"a {source} download"
         )
         yield f"Read the work of {counted(count, 'student')} as {layout}."
-    senders = {}
-    for attempt in map(book.submission, set(taken.attempts) - taken.counting):
-        senders[attempt.sender] = attempt.student
-    for attempt in map(book.submission, taken.counting if senders else ()):
-        senders.pop(attempt.sender, None)
-    if senders:
+    if taken.mended:
+        yield f"Took these for mended copies of the LMS's work: {listing(taken.mended)}."
+    if outranked := _outranked(book, taken):
         yield (
-            f"Another attempt counts in place of this one for {listing(set(senders.values()))}. "
+            f"Another attempt counts in place of this one for {listing(outranked)}. "
             f"`grader attempts {assignment} STUDENT` shows them, and can choose."
         )
     if moved := groups.moved_since(book, assignment):
@@ -108,3 +105,10 @@ def _account(book: Gradebook, assignment: str, taken: intake.TakenIn) -> Iterato
             f"{assignment} keeps the groups that it was handed in by, though the roster has since "
             f"moved {listing(map(str, moved))}. `grader regroup {assignment}` follows the roster."
         )
+
+
+def _outranked(book: Gradebook, taken: intake.TakenIn) -> set[str]:
+    """The students for whom nothing that has just been taken in counts."""
+    others = [book.submission(id_) for id_ in set(taken.attempts) - taken.counting]
+    counting = {book.submission(id_).sender for id_ in taken.counting} if others else set()
+    return {each.student for each in others if each.sender not in counting}

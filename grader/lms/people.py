@@ -1,4 +1,7 @@
-"""A person, and the ids that they go by. Each id has a source, and means nothing outside it."""
+"""A person, and the ids that they go by. Each id has a source, and means nothing outside it.
+
+Another way of handing in or signing in, such as LTI, is one more source.
+"""
 
 import unicodedata
 

@@ -81,6 +81,14 @@ def test_a_file_with_no_answers_replaces_no_work(office, later):
     assert (office.counted(), office.flags("1")) == ({"ann": "good"}, ["passed_over"])
 
 
+def test_removing_one_of_two_notebooks_settles_which_counts(office):
+    office = office(ROSTER)
+    office.download({"ashann_1_1_hw.ipynb": "one", "ashann_1_2_hw-1.ipynb": "other"})
+    assert "Cannot tell which" in str(office.grades.of("1").error)
+    office.download({"ashann_1_1_hw.ipynb": "one"})
+    assert (office.counted(), office.flags("1")) == ({"ann": "one"}, [])
+
+
 def test_another_assignments_download_is_refused_whole(office):
     office = office(ROSTER)
     with pytest.raises(GraderError, match="download of another assignment"):
