@@ -1,10 +1,13 @@
 """Packed values in the judge, where no student process stands behind their handles."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from grader.values import packing
+from grader.values.compare import Difference, Tolerance, differences
 from grader.values.expressions import Expression
 
 if TYPE_CHECKING:
@@ -72,6 +75,18 @@ def unpacked(data: bytes, *, symbolic: bool = False, live: bool = False) -> Any:
         return packing.unpack(data, _NoHandles(symbolic), packing.TREE_SHARE * len(data), live=live)
     except packing.Unsendable as error:
         return Opaque(str(error)[:100])
+
+
+def true_differences(returned: Any, expected: Any, tolerance: Tolerance) -> Iterator[Difference]:
+    """Without those between two formulas that are equal, though written in different ways."""
+    for difference in differences(returned, expected, tolerance):
+        if isinstance(difference.expected, Expression):
+            from grader import formulas
+
+            with contextlib.suppress(formulas.FormulaError):
+                if formulas.equivalent(difference.returned, difference.expected).equal is True:
+                    continue
+        yield difference
 
 
 def packed(value: object) -> bytes:

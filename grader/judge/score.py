@@ -29,7 +29,10 @@ def score(suite: Suite, found: Findings, history: CellHistory) -> ProblemResult:
 
     def result_of(check: Check) -> CheckResult:
         finding = found[check.name]
-        earns = finding.status == "passed" and not any(other.forfeits(check) for other in failed)
+        is_forfeit = any(other.forfeits(check) for other in failed)
+        earns = finding.status == "passed" and not is_forfeit
+        if is_forfeit and check.undecidable and not check.marked_by_hand:
+            finding = Finding("unanswered")  # It is not checked here, and could earn nothing.
         is_explained = explained.get(check.answers) is check
         is_shown = is_explained or finding.status in _NOT_FAILED
         unnamed = ""

@@ -59,6 +59,7 @@ WAYS = {
     "chance": "import random\nfor _ in range(5):\n    n = random.randint(3, 99)\n"
     "    assert square(n) == n * n + 1369 * 0",
     "last_value": "%time pass\nsquare(37)",
+    "last_comparison": "square(37) == 1369",
     "printed": "print(square(37))",
 }
 VECTOR = """
@@ -132,6 +133,8 @@ PROBLEMS = {
         options="setup='from numpy.testing import assert_equal\\n'\n"
         "'def check(n, want):\\n    assert_equal(square(n), want)\\ncheck(2, 5)'",
     ),
+    "counted": snippet("n = 0\nfor a in (1, 3):\n    n += square(a) == a * a\nprint(n)"),
+    "formula": snippet("d", "d = sp.sin(2 * x)", given="import sympy as sp\nx = sp.Symbol('x')"),
     "sees_nothing": snippet("square"),
     "untrue": snippet("assert square(2) == 5"),
     "slip": snippet("square(2)", SQUARE.format("n + 'a'")),
@@ -165,6 +168,7 @@ def test_the_expected_value_is_not_sent_to_the_student_s_process(judge, way):
         ("table", WRONG, ["n = 37", "74", "expected  1369"]),
         ("table", SQUARE.format("4 // (37 - n) + 4"), ["n = 37", "ZeroDivisionError", "line 2"]),
         ("set_up", WRONG, ["74", "1369"]),
+        ("counted", ANYTHING, ["equal everything"]),
         ("distance", WRONG, ["square(37) is 74"]),
         ("printed", WRONG, ["What it printed", "74", "1369"]),
         ("deleted", f"{RIGHT}\ntotal = lambda xs: sum(x * x for x in xs)", ["does not use"]),
@@ -208,6 +212,10 @@ def test_other_right_answers_pass_both_the_grade_and_the_self_check(
 ):
     result = judge.result(name, answer, practice=is_practice)
     assert result.status == "passed", told(result)
+
+
+def test_a_formula_may_be_written_in_another_way(judge):
+    assert judge.result("formula", "d = 2 * sp.sin(x) * sp.cos(x)").score == 1
 
 
 def test_a_hidden_snippet_keeps_its_values_until_the_deadline(judge):

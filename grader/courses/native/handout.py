@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 from functools import cached_property
 
 from grader.cache import digest_of
@@ -65,7 +66,17 @@ class HandoutMaker:
 
     def _lesson(self, variant: str, answers: str, setup: str) -> list[NewCell]:
         setup = f"{release_line(self._assignment.release(variant))}\n{setup}"
-        return lesson(self._course, self._assignment.name, variant, answers, setup, self._figure)
+        name = self._assignment.name
+        return lesson(self._course, name, variant, answers, setup, self._figure, self._problems)
+
+    @cached_property
+    def _problems(self) -> list[ProblemFolder]:
+        """With prepared checks, since a rule such as that printing counts comes from those."""
+        assignment, variant = self._assignment, markers.DEFAULT_VARIANT
+        return [
+            replace(problem, checks=assignment.suite(id_, variant, False, self._launcher).checks)
+            for id_, problem in assignment.problems.items()
+        ]
 
     @cached_property
     def _shared_notebook(self) -> bytes:

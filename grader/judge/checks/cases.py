@@ -33,13 +33,12 @@ from grader.judge.checks.base import (
     size_at,
 )
 from grader.judge.effects import Fault
-from grader.judge.plain import LARGEST_VALUE, packed, unpacked
+from grader.judge.plain import LARGEST_VALUE, packed, true_differences, unpacked
 from grader.runtime.wire.messages import Capture, Effects, Inputs, Operate, Raised
 from grader.runtime.wire.peer import JudgePeer, StudentObject, library_place
 from grader.values import behaviour, parts
-from grader.values.compare import Difference, Tolerance, differences, fitted
+from grader.values.compare import Difference, Tolerance, fitted
 from grader.values.describe import contrast, show
-from grader.values.expressions import Expression
 from grader.values.tolerance import Options
 
 _PRACTICE_CASES = 30
@@ -293,8 +292,7 @@ class CasesCheck(Check, frozen=True, kw_only=True):
     def _differences(self, result: bytes, case: Case) -> list[Difference]:
         if self.compared.figures and case.expected == _NOTHING:
             return []  # It does no harm to return the axes as well.
-        found = differences(unpacked(result), unpacked(case.expected), self.tolerance)
-        return [d for d in found if not isinstance(d.expected, Expression) or not _same_formula(d)]
+        return list(true_differences(unpacked(result), unpacked(case.expected), self.tolerance))
 
     def _effects_fault(self, case: Case, done: Effects) -> Fault | None:
         if done == case.effects:
@@ -396,12 +394,3 @@ class _OwnArguments(JudgePeer):
         if isinstance(handle[1], str):
             return getattr(importlib.import_module(handle[1]), handle[2])
         return self.lent[handle[1]]
-
-
-def _same_formula(difference: Difference) -> bool:
-    from grader import formulas
-
-    try:
-        return formulas.equivalent(difference.returned, difference.expected).equal is True
-    except formulas.FormulaError:
-        return False

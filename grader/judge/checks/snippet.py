@@ -14,7 +14,6 @@ from functools import partial
 from typing import ClassVar, Self, Unpack
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.details import Call, Detail, Message, Mismatch
@@ -31,10 +30,9 @@ from grader.judge.checks.base import (
     is_kind_of,
     names_of_errors,
 )
-from grader.judge.checks.value import ValueCheck
 from grader.judge.effects import Fault
-from grader.judge.plain import unpacked
 from grader.judge.snippets.program import Program
+from grader.judge.snippets.shown import ShownValue
 from grader.judge.snippets.sites import AssertionSite
 from grader.notebook.source import names_in, without_magics
 from grader.runtime.wire.messages import (
@@ -48,9 +46,8 @@ from grader.runtime.wire.messages import (
     SnippetRan,
 )
 from grader.runtime.wire.peer import JudgePeer
-from grader.values import behaviour, packing, parts
-from grader.values.compare import Tolerance, differences
-from grader.values.describe import contrast
+from grader.values import behaviour, packing
+from grader.values.compare import Tolerance
 from grader.values.tolerance import Options
 
 # From a line with no `raise`, these are slips in the solution and not what it is meant to do.
@@ -105,15 +102,6 @@ def declare(
     problem.checks.append(check)
 
 
-class ShownValue(Struct, frozen=True):
-    """The cell's last value, or one that it displays."""
-
-    site: int
-    source: str
-    value: ValueCheck
-    is_an_answer: bool  # Then its expected value is a secret. What a function returns is not.
-
-
 class SnippetCheck(Check, frozen=True, kw_only=True):
     source: str
     earlier: tuple[str, ...]
@@ -166,19 +154,27 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         return self.tolerance.as_stated() if self.answers else None
 
     def prepare(self, solution: Solution) -> Self:
-        program = Program(self.source, self.earlier, solution.surroundings, self.asserts_only)
-        recording = RunSnippet(
-            program=program.for_solution(),
-            copied=program.names,
-            capture=_EVERYTHING,
-            inputs=self.inputs,
-            seed=int(solution.rng.integers(2**31)) if program.uses_chance else None,
-            reseeds=program.expects_from_chance,
-        )
-        ran = solution.step(partial(_run, recording))
+        seed = int(solution.rng.integers(2**31))
+        # A last line such as `f(3) == 9` is an assertion, if it is true of the solution.
+        for last_holds in (True, False):
+            around = solution.surroundings
+            program = Program(self.source, self.earlier, around, self.asserts_only, last_holds)
+            recording = RunSnippet(
+                program=program.for_solution(),
+                copied=program.names,
+                capture=_EVERYTHING,
+                inputs=self.inputs,
+                seed=seed if program.uses_chance else None,
+                reseeds=program.expects_from_chance,
+            )
+            ran = solution.step(partial(_run, recording))
+            if not (ran.raised and program.asserts_last_value):
+                break
         ready = replace(self, recording=recording, statements=tuple(program.statements))
         ready = replace(ready, raises=ready._expected_error(ran, solution))
-        ready = ready._with_sites(program, ran, solution.kinds)._with_effects(ran)
+        ready = ready._with_sites(program, ran, solution.kinds)._with_effects(
+            ran, around.solution_prints
+        )
         judged = {site.number for site in ready.sites if site.decided_by == "judge"}
         # The student's program is tried on the solution, so a flaw in it costs no student a point.
         for hiding in (True, False):
@@ -215,44 +211,26 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
     def _with_sites(self, program: Program, ran: SnippetRan, kinds: Mapping[str, Kind]) -> Self:
         sites, shown = [], []
         data_answers = {name for name, kind in kinds.items() if kind != "function"}
-        has_assertions = any(site.assertion for site in program.sites)
         for number, site in enumerate(program.sites):
             hits = [hit for hit in ran.hits if hit.site == number]
             if site.assertion:
                 sites.append(AssertionSite.of(number, site, hits))
                 continue
             for hit in hits:
-                value = self._value_check(site.source, hit)
-                is_none = value is not None and unpacked(value.expected or b"") is None
-                # After asserts or a plot, a cell often ends in a call whose result means nothing.
-                if value and not ((has_assertions and is_none) or ran.effects.figures):
-                    shown.append(
-                        ShownValue(number, site.source, value, bool(site.reads & data_answers))
-                    )
+                value = ShownValue.of(
+                    hit, site.source, self.tolerance, bool(site.reads & data_answers)
+                )
+                # It does no harm for a function that draws to return its axes as well.
+                if value and not (ran.effects.figures and value.expected is None):
+                    shown.append(value)
         prints_an_answer = bool(data_answers.intersection(program.names))
         return replace(
             self, sites=tuple(sites), shown=tuple(shown), prints_an_answer=prints_an_answer
         )
 
-    def _value_check(self, source: str, hit: Hit) -> ValueCheck | None:
-        packed = hit.operands[0]
-        if packed is None:
-            raise SolutionFails(f"`{source}` is a generator, or is too large (`answer_mb`)")
-        if parts.unfit(unpacked(packed)):
-            return None
-        check = ValueCheck(
-            name=source if "\n" not in source else "the result",
-            about="",
-            answers=self.answers,
-            points=None,
-            single=False,
-            tolerance=replace(self.tolerance, text=self.tolerance.text or "exact"),
-        )
-        return check.expecting(Observed((packed,)))
-
-    def _with_effects(self, ran: SnippetRan) -> Self:
+    def _with_effects(self, ran: SnippetRan, solution_prints: bool) -> Self:
         done, has_assertions = ran.effects, any(site.visits for site in self.sites)
-        has_value = any(unpacked(each.value.expected or b"") is not None for each in self.shown)
+        has_value = any(each.expected is not None for each in self.shown)
         judges_more = has_assertions or has_value or bool(self.raises)
         answer_prints = done.printed != ran.own_printing
         compared = Capture(
@@ -267,8 +245,9 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
                 "its snippet has nothing to compare. Let it assert something, print, or end in a "
                 "value that is data and not an object"
             )
-        # With nothing else to judge, the snippet is there to see that the answer prints nothing.
-        only_own = not answer_prints and bool(judges_more or did_something or self.sites)
+        # A function that prints on other calls may be here to show that it prints nothing.
+        wants_silence = solution_prints and not (judges_more or did_something or self.sites)
+        only_own = not answer_prints and not wants_silence
         return replace(self, effects=done, compared=compared, only_own_printing=only_own)
 
     def carried(self, solution: Solution) -> Self:
@@ -279,9 +258,10 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         hits = {site.number: [h for h in ran.hits if h.site == site.number] for site in self.sites}
         shown = []
         for each, hit in zip(self.shown, self._shown_hits(ran), strict=True):
-            if not hit or not (value := self._value_check(each.source, hit)):
+            value = hit and ShownValue.of(hit, each.source, self.tolerance, each.is_an_answer)
+            if not value:
                 raise SolutionFails("it shows no value")
-            shown.append(replace(each, value=value))
+            shown.append(value)
         return replace(
             self,
             sites=tuple(site.expecting(hits[site.number]) for site in self.sites),
@@ -338,31 +318,13 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
             yield Fault((Call(self.statements[-1]), raised), b"no exception")
         if fault := self._effects_fault(ran):
             yield Fault((Call("\n".join(self.statements[-8:])), *fault.details), fault.mark)
-        yield from filter(None, map(self._value_fault, self.shown, self._shown_hits(ran)))
+        yield from filter(None, map(ShownValue.fault, self.shown, self._shown_hits(ran)))
 
     def _shown_hits(self, ran: SnippetRan) -> list[Hit | None]:
         hits = {
             each.site: iter([h for h in ran.hits if h.site == each.site]) for each in self.shown
         }
         return [next(hits[each.site], None) for each in self.shown]
-
-    def _value_fault(self, shown: ShownValue, hit: Hit | None) -> Fault | None:
-        packed = hit.operands[0] if hit and hit.operands else None
-        if packed is None:
-            said = "This gave a generator, or a value that is too large to compare."
-            return Fault((Call(shown.source), Message(said)), b"no value")
-        finding = shown.value.assess(Observed((packed,)))
-        if finding.status == "passed":
-            return None
-        mark, check = finding.behaviour.encode(), shown.value
-        if check.expected is None:
-            return Fault(finding.details, mark)
-        value, expected = unpacked(packed), unpacked(check.expected)
-        difference = next(differences(value, expected, check.tolerance))
-        details = (Call(shown.source), *contrast(value, expected, difference, "gave"))
-        if shown.is_an_answer:
-            return Fault((Message(f"`{check.name}` is not right."), *_secret(details[1:])), mark)
-        return Fault(details, mark)
 
     def _effects_fault(self, ran: SnippetRan) -> Fault | None:
         printed = ran.own_printing if self.only_own_printing else ran.effects.printed
@@ -376,7 +338,9 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         done = replace(ran.effects, printed=printed)
         fault = effects.first_fault(done, self.effects, self.compared, self.tolerance)
         if fault and self.prints_an_answer:
-            said = Message("What this printed, wrote or drew is not right.")
+            said = Message(
+                f"What this {'printed' if self.effects.printed else 'made'} is not right."
+            )
             return Fault((said, *_secret(fault.details)), fault.mark)
         return fault
 
@@ -395,7 +359,7 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         if len(waiting) == 1:  # Its next visit says which case was being tried.
             context = self._told(waiting[0].lead(counts[waiting[0].number]))
         mark = behaviour.digest([f"{ran.statement} {len(ran.hits)} {raised.kind}".encode()])
-        if raised.kind == "AssertionError" and not raised.cell:
+        if raised.kind in ("AssertionError", "Failed") and not raised.cell:
             said = Message(raised.message or "This does not hold.", secret=not self.practice)
             return Finding("failed", (*context, said), size=self._size, behaviour=mark)
         return replace(Finding.of_error(raised, *context, size=self._size), behaviour=mark)
@@ -410,12 +374,9 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         return Message("A hidden test failed."), *_secret(details)
 
     def for_practice(self, graded: Self) -> Check:
-        shown = []
-        for each in self.shown:
-            value = each.value.for_practice(each.value) if each.is_an_answer else each.value
-            if not isinstance(value, ValueCheck):
-                return self.for_grading_only()
-            shown.append(replace(each, value=value))
+        shown = [value for each in self.shown if (value := each.for_practice())]
+        if len(shown) < len(self.shown):
+            return self.for_grading_only()
         shipped = replace(self, earlier=(), recording=None, solution_digest=b"", shown=tuple(shown))
         kept = effects.as_compared(self.effects, self.compared)
         if not self.prints_an_answer or kept == Effects():
@@ -428,17 +389,12 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         return f"{self.source}\n{self.request.program if self.request else ''}"
 
     def is_guessable(self) -> bool:
-        values = (unpacked(e.value.expected or b"") for e in self.shown if e.is_an_answer)
+        values = (each.expected for each in self.shown if each.is_an_answer)
         is_a_choice = [isinstance(v, bool) or (isinstance(v, str) and len(v) == 1) for v in values]
         return bool(is_a_choice) and all(is_a_choice)
 
     def weaknesses(self) -> list[str]:
-        lines = (
-            site.source.rpartition("\n")[2]
-            for site in self.sites
-            if site.decided_by == "student" and site.visits and site.operands
-        )
-        return [f"`{line}` compares objects, so the student's process decides it" for line in lines]
+        return [weakness for site in self.sites if (weakness := site.weakness())]
 
 
 def _run(request: RunSnippet, peer: JudgePeer) -> SnippetRan:

@@ -18,12 +18,13 @@ from grader.judge.checks.base import (
 )
 from grader.judge.fingerprint import Fingerprint
 from grader.judge.guessing import is_guessable
-from grader.judge.plain import packed, unpacked
+from grader.judge.plain import packed, true_differences, unpacked
 from grader.runtime.wire.messages import Kind, Raised
 from grader.values import behaviour, parts
 from grader.values.arrays import as_array
-from grader.values.compare import Difference, Tolerance, differences
+from grader.values.compare import Difference, Tolerance
 from grader.values.describe import diagnose, outline, own_rows_of, show
+from grader.values.expressions import Expression
 from grader.values.sealing import LARGEST_SEAL, Seal
 from grader.values.table import type_of
 from grader.values.tolerance import DOUBLE, NOISE, SINGLE, Options, folded, precision_of
@@ -134,7 +135,7 @@ class ValueCheck(Check, frozen=True, kw_only=True):
         expected = self.seal.opened_by(value) if self.seal else self.expected
         difference = None
         if expected is not None:
-            difference = next(differences(value, unpacked(expected), self.tolerance), None)
+            difference = next(true_differences(value, unpacked(expected), self.tolerance), None)
             if difference is None:
                 return PASSED
         finding = self._failure(value)
@@ -182,6 +183,8 @@ class ValueCheck(Check, frozen=True, kw_only=True):
 
     def for_practice(self, graded: Self) -> Check:
         assert self.expected is not None
+        if any(isinstance(part, Expression) for _, _, part in parts.walk(unpacked(self.expected))):
+            return self.for_grading_only()  # A right formula may be written in any number of ways.
         seal = Seal.of(unpacked(self.expected), self.expected, self.tolerance, self.name)
         if len(seal.locked) > LARGEST_SEAL:
             return self.for_grading_only()

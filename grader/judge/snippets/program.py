@@ -9,7 +9,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from grader.judge.snippets.assertions import Assertion, assertions_in, checks_for_itself
-from grader.judge.snippets.dependence import Dependence, Level, Variable, loads, variable
+from grader.judge.snippets.dependence import (
+    COMPARING_METHODS,
+    Dependence,
+    Level,
+    Variable,
+    loads,
+    variable,
+)
 from grader.judge.snippets.hiding import hide
 from grader.judge.snippets.surroundings import Surroundings, mentions_chance, needed_from
 from grader.notebook.source import DEFINITIONS, names_in, without_magics
@@ -34,14 +41,23 @@ class Site:
 
 class Program:
     def __init__(
-        self, source: str, earlier: Sequence[str], surroundings: Surroundings, asserts_only: bool
+        self,
+        source: str,
+        earlier: Sequence[str],
+        surroundings: Surroundings,
+        asserts_only: bool,
+        last_holds: bool = False,
     ) -> None:
+        """With `last_holds`, a last value that is a comparison is read as an assertion."""
         self._source = without_magics(source)
         self._surroundings = surroundings
         self._asserts_only = asserts_only
         tree = ast.parse(self._source)
         self.statements = [self._text(node) for node in tree.body]
         self._last = tree.body[-1]
+        self.asserts_last_value = False
+        if last_holds and (value := self._shown_value(self._last)) and _is_a_comparison(value):
+            tree.body[-1], self.asserts_last_value = ast.Assert(value), True
         self._setup = needed_from(earlier, tree, surroundings.bound)
         tree.body = self._setup + tree.body
         tree = _AllAsLoops(tree).visit(tree)
@@ -238,7 +254,7 @@ class _AllAsLoops(ast.NodeTransformer):
 
 
 class _OwnLibraries(ast.NodeTransformer):
-    """Takes built-in functions from the recorder, and nose's too: nose need not be installed."""
+    """Takes built-in functions from the recorder, and nose's too, as nose need not be installed."""
 
     def __init__(self, dependence: Dependence) -> None:
         self._dependence = dependence
@@ -258,6 +274,19 @@ class _OwnLibraries(ast.NodeTransformer):
             return _call("library", ast.Constant(origin))
         return self.generic_visit(node)
 
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        """This one is not an assertion's, so it is worked out beside the answer."""
+        operands = [node.left, *node.comparators]
+        guarded = [
+            self._dependence.level(each) == Level.ANSWER and "ANY" not in ast.unparse(each)
+            for each in operands
+        ]
+        self.generic_visit(node)
+        if any(isinstance(each, ast.Eq | ast.NotEq | ast.In | ast.NotIn) for each in node.ops):
+            pairs = zip([node.left, *node.comparators], guarded, strict=True)
+            node.left, *node.comparators = (_call("comparable", e) if g else e for e, g in pairs)
+        return node
+
     def visit_MatchClass(self, node: ast.MatchClass) -> ast.AST:
         return node  # A pattern must name its class.
 
@@ -267,6 +296,11 @@ class _OwnLibraries(ast.NodeTransformer):
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.stmt:
         return ast.Pass() if (node.module or "").partition(".")[0] == "nose" else node
+
+
+def _is_a_comparison(node: ast.expr) -> bool:
+    name = ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
+    return isinstance(node, ast.Compare) or name in (*COMPARING_METHODS, "array_equal", "all")
 
 
 def _blocks_in(node: ast.stmt) -> list[list[ast.stmt]]:

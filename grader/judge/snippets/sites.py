@@ -15,7 +15,7 @@ from grader.details import Call, Detail, Message, Mismatch
 from grader.judge.effects import Fault
 from grader.judge.plain import unpacked
 from grader.judge.snippets.program import Site
-from grader.runtime.student.snippets import holds
+from grader.runtime.student.snippets import RECORDER, holds
 from grader.runtime.wire.messages import Hit
 from grader.values import behaviour, parts
 from grader.values.arrays import as_array
@@ -61,9 +61,7 @@ class AssertionSite(Struct, frozen=True):
             source=site.source,
             statement=site.statement,
             test=site.assertion.test,
-            operands=tuple(
-                (ast.unparse(o.expression), o.expected) for o in site.assertion.operands
-            ),
+            operands=tuple((_text_of(o.expression), o.expected) for o in site.assertion.operands),
             message=site.assertion.message,
             conditional=site.conditional,
             decided_by="student",
@@ -128,6 +126,13 @@ class AssertionSite(Struct, frozen=True):
             return None
         return self._count_fault(count) if count == 0 or not self._is_uniform() else None
 
+    def weakness(self) -> str:
+        line = self.source.rpartition("\n")[2]
+        is_about_types = "type(" in line or "dtype" in line  # It holds no expected value.
+        if self.decided_by != "student" or not (self.visits and self.operands) or is_about_types:
+            return ""
+        return f"`{line}` compares objects that are not data, so the student's process decides it"
+
     def lead(self, index: int) -> tuple[Detail, ...]:
         inputs = self.visits[index].inputs if index < len(self.visits) else ""
         return (Call(self.source), Message(f"Here {inputs}")) if inputs else (Call(self.source),)
@@ -188,6 +193,12 @@ class AssertionSite(Struct, frozen=True):
         return [Message(text) for text in [*texts, self.message] if text] or (
             [] if self.operands else [Message("The check should not have come to this line.")]
         )
+
+
+def _text_of(operand: ast.expr) -> str:
+    """As the author wrote it."""
+    text = ast.unparse(operand)
+    return text.removeprefix(f"{RECORDER}.truth(")[:-1] if text.startswith(RECORDER) else text
 
 
 def _is_empty(value: Any) -> bool:

@@ -23,6 +23,7 @@ class Surroundings:
     imports: dict[str, str]  # From a name to what it was imported as, such as "numpy.allclose".
     import_statements: dict[str, ast.stmt]
     given_statements: tuple[ast.stmt, ...]
+    solution_prints: bool
     given_is_random: bool  # Then the student's given data may not be the solution's.
 
     @classmethod
@@ -46,6 +47,7 @@ class Surroundings:
             imports=imports,
             import_statements=statements,
             given_statements=tuple(node for tree in given_trees for node in tree.body),
+            solution_prints=bool(written) and "print" in written[-1].used,
             given_is_random=any(map(mentions_chance, given)),
         )
 

@@ -81,6 +81,7 @@ class Recorder:
         self._reached = reached
         self._hits: list[Hit] = []
         self._statement = 0
+        self._cheat = ""  # Kept to the end, since the snippet might catch an exception.
         self._own_printing = Printed()
 
     def run(
@@ -102,6 +103,8 @@ class Recorder:
                 exec(compile(request.program, "<check>", "exec", optimize=0), namespace)
             except survives as error:
                 raised = describe(error)
+            if self._cheat:
+                raised = Raised("AssertionError", self._cheat)
             effects = self._capturing.effects(self._pack)
         return SnippetRan(self._hits, effects, self._own_printing.text(), raised, self._statement)
 
@@ -127,6 +130,11 @@ class Recorder:
             return operand()
         except Exception:
             return None
+
+    def comparable(self, value: object) -> object:
+        if equals_everything(value):
+            self._cheat = "An object that claims to equal everything cannot pass a comparison."
+        return value
 
     def truth(self, value: object) -> object:
         """`...` is not data, so the judge refuses it."""

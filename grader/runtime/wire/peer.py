@@ -4,6 +4,7 @@ import builtins
 import contextlib
 import importlib
 import operator
+import sys
 import types
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn, TypeVar
@@ -115,6 +116,10 @@ def equals_everything(value: object) -> bool:
         value = list(value.values())
     if type(value) in (list, tuple):
         return any(map(equals_everything, value))  # type: ignore[call-overload]
+    cls = type(value)
+    libraries = (sys.modules.get(name) for name in ("builtins", "numpy", "pandas", "torch"))
+    if any(getattr(library, cls.__name__, None) is cls for library in libraries):
+        return False  # A large array or table would be slow to ask.
     try:
         return (value == object()) is True
     except Exception:
