@@ -28,6 +28,7 @@ class Office:
     def __init__(self, root, roster="", rules="", settings=""):
         self.root = make_classroom(root)
         self.book = Gradebook(root / database.DEFAULT_PATH)
+        self.book.sql.execute("PRAGMA synchronous = OFF")
         self.told = []
         self._numbers = itertools.count()
         self.set_rules(rules, settings)
