@@ -124,7 +124,9 @@ def _replacements(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
         case ast.Constant(value=bool(value)):
             yield ast.Constant(not value)
         case ast.Constant(value=int(value) | float(value)) if not isinstance(parent, ast.UnaryOp):
-            yield ast.Constant(1 - value if _is_axis(parent) else value + 1)
+            # Adding 1 to a large measurement would be lost in its tolerance.
+            step = value if value > 10_000 else 1
+            yield ast.Constant(1 - value if _is_axis(parent) else value + step)
         case ast.Constant(value=str(option)) if option in _OTHER_OPTION and _takes_option(parent):
             yield ast.Constant(_OTHER_OPTION[option])
         case ast.Call(func=ast.Attribute(attr=name) as method) if name in _STEPS:

@@ -142,7 +142,9 @@ class _PanelReader:
         elif kind == "LineCollection":
             for segment in collection.get_segments():
                 self._add_rows("segments", "", *np.reshape(segment, (-1, 2)).T)
-        elif any(len(path.vertices) > 4 for path in collection.get_paths()):
+        elif any(
+            len(p.vertices) > 4 and not self._steps(collection, p) for p in collection.get_paths()
+        ):
             self._unread.append("a filled area or contours")
 
     def _patch(self, patch: Any) -> None:
@@ -152,8 +154,21 @@ class _PanelReader:
             self._add_rows("wedges", self._series(patch), [patch.get_label()], share)
         elif kind == "Rectangle" and patch.get_width() == patch.get_height() == 0:
             pass  # seaborn's stand-in for an entry of the legend.
+        elif kind in ("Polygon", "StepPatch") and self._steps(patch, patch.get_path()):
+            pass
         elif kind != "Shadow" and not (kind == "PathPatch" and "box plots" in self._rows):
             self._unread.append(f"a shape ({kind})")
+
+    def _steps(self, artist: Any, path: Any) -> bool:
+        """Reads the outline of a histogram as its bars. False if the path is not such a one."""
+        x, y = np.asarray(path.vertices, float).T
+        is_level = np.diff(x) != 0
+        if y.min(initial=0) < 0 or not (y == 0).any() or np.diff(y)[is_level].any():
+            return False
+        is_top = is_level & (y[1:] != 0)
+        middles, heights = ((x[1:] + x[:-1]) / 2)[is_top], y[1:][is_top]
+        self._add_rows("bars", self._series(artist), middles, heights, np.zeros(len(heights)))
+        return True
 
     def _image(self, array: Any) -> None:
         pixels = np.ma.filled(np.ma.atleast_2d(array).astype(float), np.nan)

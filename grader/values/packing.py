@@ -62,7 +62,7 @@ def unpack(data: bytes, handles: Handles, limit: int, *, live: bool = True) -> A
         raise Unsendable("the value is too large")
     end = 4 + int.from_bytes(data[:4])
     try:
-        return Unpacker(handles, data, end, live).value(_decode(data[4:end]))
+        return Unpacker(handles, data, end, live).whole(_decode(data[4:end]))
     except _BAD_DATA as error:
         raise Unsendable(f"not a value: {error}") from None
 
@@ -167,6 +167,13 @@ class Unpacker:
         self._data = data
         self._offset = offset
         self._depth = 0
+
+    def whole(self, tree: Any) -> Any:
+        value = self.value(tree)
+        # An entry that left one of its arrays unread would shift the numbers of all the others.
+        if self._offset != len(self._data):
+            raise ValueError("some of its bytes belong to no array")
+        return value
 
     def value(self, tree: Any) -> Any:
         if type(tree) is not list:

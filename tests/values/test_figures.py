@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
@@ -70,6 +71,9 @@ SAME = {
     "histogram": [
         lambda ax: ax.hist(DATA.y, 5),
         lambda ax: DATA.y.plot.hist(bins=5, rwidth=0.8, ax=ax),
+        lambda ax: ax.hist(DATA.y, 5, histtype="step"),
+        lambda ax: ax.stairs(*np.histogram(DATA.y, 5), fill=True),
+        lambda ax: sns.histplot(DATA.y, bins=5, element="step", ax=ax),
         lambda ax: sns.histplot(DATA.y, bins=5, ax=ax),
     ],
     "months": [lambda ax: ax.plot(MONTHLY), lambda ax: MONTHLY.plot(ax=ax)],

@@ -60,6 +60,10 @@ RIGHT = {
     "dates for midnights": (pd.Series(1, DAYS.date), pd.Series(1, DAYS)),
     "float32": (MEANS.astype("float32") / 3, MEANS / 3),
     "everything, reversed": (EVERYTHING.iloc[::-1, ::-1], EVERYTHING),
+    "bands with whole or float ends": (
+        pd.cut(MEANS, [0.0, 3.0, 9.0]).value_counts(),
+        pd.cut(MEANS, [0, 3, 9]).value_counts(),
+    ),
     "no rows": (SALES[SALES.units > 9], SALES[:0]),
     "a Series for a list": (pd.Series(["a", "b"]), ["a", "b"]),
     "a frame for an array": (pd.DataFrame(np.eye(2)), np.eye(2)),

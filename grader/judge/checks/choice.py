@@ -43,6 +43,10 @@ class ChoiceCheck(Check, frozen=True, kw_only=True):
     options: tuple[str, ...]
     expected: tuple[str, ...] | None = None
 
+    @property
+    def undecidable(self) -> bool:  # type: ignore[override]
+        return self.expected is None
+
     def expecting(self, observed: Observed) -> Self:
         value = unpacked(value_read(observed))
         if (chosen := self._chosen(value)) is None:

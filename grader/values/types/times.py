@@ -171,11 +171,11 @@ class Spans(ValueType):
         return [self.tag, text, *packer.items([value.left, value.right]), value.closed]
 
     def unpack(self, parts: list[Any], unpacker: Unpacker) -> Any:
-        text, *fields = parts
+        text, *fields = (unpacker.value(part) for part in parts)
         if not unpacker.live or not fields:
             return Span(shortened(str(text)))
         unpacker.spend(1)
         pandas = importlib.import_module("pandas")
         if len(fields) == 2:
             return pandas.Period(ordinal=int(fields[0]), freq=str(fields[1])[:20])
-        return pandas.Interval(*(unpacker.value(field) for field in fields))
+        return pandas.Interval(*fields)
