@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.details import Detail, Error, Message
+from grader.details import Detail, Error, Message, Picture
 from grader.notes import Note
 from grader.results import CheckResult, ProblemResult, Status
 
@@ -27,8 +27,9 @@ _HELD = "Your instructor will look at this problem before its score is final."
 class Reader(enum.Enum):
     # Others can still hand in, so whatever could give a graded case away is left out.
     STUDENT_BEFORE_DEADLINE = enum.auto()
-    # After the deadline, or on practice cases. A fault is left out, as it can quote a solution.
+    # After the deadline. A fault is still left out, as it can quote a solution.
     STUDENT = enum.auto()
+    PRACTICE = enum.auto()  # The same, of the practice cases, which are no secret at any time.
     # In the student's own notebook, which holds no solution for a fault to quote.
     SELF_CHECK = enum.auto()
     STAFF = enum.auto()
@@ -125,7 +126,7 @@ def problem_feedback(
     )
 
 
-def readable_details(details: Iterable[Detail], reader: Reader) -> tuple[Detail, ...]:
+def _readable_details(details: Iterable[Detail], reader: Reader) -> tuple[Detail, ...]:
     if reader is not Reader.STUDENT_BEFORE_DEADLINE:
         return tuple(details)
     return tuple(
@@ -164,6 +165,9 @@ def status_of_score(score: float, max_score: float) -> Status:
 def _outcome(result: ProblemResult, is_held: bool, reader: Reader) -> str:
     if is_held:
         return "Held" if reader is Reader.STAFF else "To be looked at"
+    if result.status == "needs-review" and reader in (Reader.PRACTICE, Reader.SELF_CHECK):
+        is_undecided = all(check.status == "needs-review" for check in result.checks)
+        return "Not checked here" if is_undecided else "Partly checked"
     return STATUS_WORDS[result.status]
 
 
@@ -183,32 +187,30 @@ def _notices(result: ProblemResult, is_held: bool, by_hand: bool, reader: Reader
 def _check_feedback(
     check: CheckResult, status: Status, mark: HandMark | None, reader: Reader
 ) -> CheckFeedback:
+    details = _readable_details(check.details, reader)
+    if check.status == "needs-review" and status != "needs-review":
+        # It has been marked, so the judge's word that it waits is out of date.
+        details = tuple(each for each in details if not isinstance(each, Message))
     return CheckFeedback(
         status=status,
-        headline=_headline(check, status),
-        details=readable_details(check.details, reader) if _has_say(check, status) else (),
+        headline=_headline(check, status, details),
+        details=details,
         written=check.written,
         comment=mark.comment if mark else "",
         hand_score=(mark.score, check.max_score) if mark and mark.score is not None else None,
     )
 
 
-def _has_say(check: CheckResult, status: Status) -> bool:
-    """Once a written answer is marked, the judge's word that it waits is out of date."""
-    was_marked = check.status == "needs-review" and status != "needs-review"
-    return not (was_marked and check.written and all(isinstance(d, Message) for d in check.details))
-
-
-def _headline(check: CheckResult, status: Status) -> str:
-    """A check's description states what is right, so alone it is only for a check that passed.
-
-    A check with no answer, or with no verdict yet, is told by its details if it has any.
-    """
-    if status == "passed" or check.written:
+def _headline(check: CheckResult, status: Status, details: tuple[Detail, ...]) -> str:
+    """A check's description states what is right, so alone it is only for a check that passed."""
+    messages = [each.text for each in details if isinstance(each, Message)]
+    has_no_verdict = status in ("unanswered", "needs-review")
+    if (has_no_verdict and messages) or any(check.about in text for text in messages):
+        return ""  # The details say it all.
+    is_for_marker = check.written or any(isinstance(each, Picture) for each in details)
+    if status == "passed" or (is_for_marker and check.status == "needs-review"):
         return check.about
-    if status in ("unanswered", "needs-review"):
-        if check.details and isinstance(check.details[0], Message):
-            return ""
+    if has_no_verdict:
         return f"Not checked: “{check.about}”"
     if status == "partial":
         return f"Partly met: “{check.about}”"

@@ -39,9 +39,9 @@ class Exported:
 
 
 def export(source: Grades | Term, present: Present, request: Request) -> Exported:
-    assignments = source.assignments if isinstance(source, Term) else [source]
+    book = source.assignments[0].book if isinstance(source, Term) else source.book
     told, output = Exported(), request.output
-    outputs = outputs_of(assignments[0].book, request.into)
+    outputs = outputs_of(book, request.into)
     if request.into:
         gradebook = LmsGradebook(request.into)
         if isinstance(source, Term):
@@ -58,17 +58,22 @@ def export(source: Grades | Term, present: Present, request: Request) -> Exporte
                 write_json(output, source, source)
             else:
                 write_scores(output, source, source)
-    for grades in assignments:
-        about = f"{grades.assignment}: " if isinstance(source, Term) else ""
-        told.caveats += [about + each for each in caveats(grades, present(grades.assignment))]
-    if isinstance(source, Term) and not request.into:
-        told.caveats += term_caveats(source)
+    if isinstance(source, Term):
+        told.caveats += term_caveats(source, present, with_totals=not request.into)
+    else:
+        told.caveats += caveats(source, present(source.assignment))
     told.caveats += outputs.notices()
     return told
 
 
-def term_caveats(term: Term) -> list[str]:
-    found = []
+def term_caveats(term: Term, present: Present, *, with_totals: bool = True) -> list[str]:
+    found = [
+        f"{grades.assignment}: {caveat}"
+        for grades in term.assignments
+        for caveat in caveats(grades, present(grades.assignment))
+    ]
+    if not with_totals:
+        return found
     if running := [each.assignment for each in term.assignments if not each.deadline_passed]:
         found.append(f"Work can still come in for {listing(running)}. What is missing counts as 0.")
     if len(term.assignments) > 1 and not term.assignments[0].book.has_roster():

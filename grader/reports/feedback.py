@@ -86,8 +86,7 @@ def grade_feedback(grade: Grade, title: str, reader: Reader) -> GradeFeedback:
 
 
 def practice_feedback(result: Result, parts: Iterable[Part]) -> PracticeFeedback:
-    """Practice cases ship with the notebook, so what the code raised on them is no secret."""
-    reader = Reader.STUDENT
+    reader = Reader.PRACTICE
     judged = [part.id for part in parts if part.id in result.problems]
     return PracticeFeedback(
         why_no_score=why_no_score(result.error, reader) if result.error else "",

@@ -14,6 +14,7 @@ from grader.errors import GraderError
 from grader.gradebook.book import Submission
 from grader.grading.handing_in import receipt
 from grader.reports.pages import FILTERS
+from grader.settings import is_unzoned
 from grader.web import (
     access,
     attempts,
@@ -87,7 +88,10 @@ def _when(time: dt.datetime, assignment: Assignment | None = None, seconds: bool
     rules = assignment.rules if assignment else site().service.catalogue.course.settings
     local = time.astimezone(rules.zone)
     clock = f"{local:%H:%M:%S}" if seconds else f"{local:%H:%M}"
-    return f"{local:%a} {local.day} {local:%b %Y}, {clock} {local:%Z}"
+    shown = f"{local:%a} {local.day} {local:%b %Y}, {clock}"
+    if is_unzoned(time):  # It is on a clock that the course has not named.
+        return shown
+    return f"{shown} UTC" if is_unzoned(local) else f"{shown} {local:%Z}"
 
 
 def _handed_in(submission: Submission, assignment: Assignment, seconds: bool = False) -> str:

@@ -17,17 +17,26 @@ pages = Blueprint("term", __name__, url_prefix="/term")
 def table() -> ResponseReturnValue:
     term = term_of(site().service.catalogue.course, book())
     page = page_of(term.everybody(), len(term.assignments), asked_view())
-    return render_template("staff/term.html", term=term, page=page, caveats=term_caveats(term))
+    return render_template("staff/term.html", term=term, page=page)
+
+
+@pages.get("/exports")
+def exports() -> ResponseReturnValue:
+    catalogue = site().service.catalogue
+    term = term_of(catalogue.course, book())
+    parts = {name: assignment.parts for name, assignment in catalogue.assignments.items()}
+    caveats = term_caveats(term, lambda name: parts.get(name, ()))
+    return render_template("staff/term_exports.html", term=term, caveats=caveats)
 
 
 @pages.get("/grades.<any(csv, xlsx, json):ending>")
-@if_refused(lambda ending: table())
+@if_refused(lambda ending: exports())
 def export(ending: str) -> ResponseReturnValue:
     return exporting.download(_synced_term(), f"term.{ending}")
 
 
 @pages.post("/fill")
-@if_refused(table)
+@if_refused(exports)
 def fill() -> ResponseReturnValue:
     term = _synced_term()
     columns = {each.assignment: field(f"column {each.assignment}") for each in term.assignments}

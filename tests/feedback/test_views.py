@@ -77,3 +77,11 @@ def test_a_fault_and_a_reason_for_staff_never_reach_a_student(view):
 @pytest.mark.parametrize("view", [problem_html, problem_fragment])
 def test_a_failed_check_is_not_a_true_statement(view):
     assert "Failed: “mean is the right number.”" in shown(view, failing())
+
+
+def test_a_check_that_does_not_run_in_practice_is_not_said_to_wait_for_a_marker():
+    told = (d.Message("This check runs when you are graded."),)
+    check = CheckResult("mean", "`mean` is right.", "needs-review", 0, 2, told)
+    result = ProblemResult("Means", "needs-review", 0, 2, (check,))
+    text = shown(problem_fragment, result, Reader.PRACTICE)
+    assert text.startswith("hw.1 Means Not checked here") and "mean is right" not in text

@@ -174,7 +174,7 @@ def test_a_released_grade_adds_up_and_a_reply_is_announced(site, visit):
 
     staff = visit("instructor", "/term")
     expect(staff.locator("tr", has_text="Bob Birch")).to_contain_text("7.5")
-    staff.get_by_text("Export", exact=True).click()
+    staff.get_by_role("link", name="Export").click()
     assert b"bob,Bob Birch" in download(staff, "CSV")
     table = site.root / "grades/weighted.csv"
     eventually(lambda: table.exists() and rows_of(table)["bob"]["score"] == "7.5")
