@@ -28,6 +28,7 @@ class Notebook:
 
     check = check_all = export = to_pdf = run_plugin = add_plugin_files = __init__
 """
+_SEES_FIGURES = re.compile(r"\b(plt|pyplot|fig\w*|ax|axes)\b|\.get_\w+\(")
 _MOST_CHECKS = 20  # Of one question. Each gives its tests a new time limit.
 _INSTALLING = re.compile(r"^([ \t]*)[%!][ \t]*(pip3?|conda|mamba) +install\b.*", re.M)
 
@@ -102,13 +103,15 @@ class OpenNotebook:
         self._questions = {q.checked_as or q.name: q for q in questions if q.cases}
         self._seeding = seeding
         self._checked: Counter[str] = Counter()
+        tests = (case.source for question in questions for case in question.cases)
+        self._tests_see_figures = any(map(_SEES_FIGURES.search, tests))
         self._is_rich: bool | None = None  # Not known of a process that has just started.
 
     def run(self, cells: Sequence[CodeCell], seen_by_marker: Container[int] = ()) -> NotebookRun:
         """The last check of a question counts. One that is never checked is tested at the end."""
         ran = NotebookRun()
         for cell in cells:
-            self._show_rich_outputs(cell.number in seen_by_marker)
+            self._show_rich_outputs(self._tests_see_figures or cell.number in seen_by_marker)
             if not cell.source.startswith("%%"):
                 self._seed()
             for source, checks in _split_at_checks(_INSTALLING.sub(r"\1pass", cell.source)):

@@ -102,6 +102,7 @@ def _install() -> None:
     _fingerprint(plt.gcf())
     _picture(plt.gcf())
     plt.close()
+    plt.uninstall_repl_displayhook()  # It would draw each open figure once more after every cell.
     shell: Any = get_ipython()
     if shell is not None:
         shell.display_formatter.formatters["image/png"].for_type(Figure, show)
