@@ -1,8 +1,12 @@
 """What runs on a student's laptop runs in the sandbox, under each way of confining."""
 
+from contextlib import closing
+
 import pytest
+from support import without
 
 from grader.limits import Limits
+from grader.runtime.session import forked
 from grader.runtime.session.launch import SandboxOptions, launcher
 from grader.runtime.session.session import Session, SessionConfig
 
@@ -12,6 +16,8 @@ ORDINARY = {
     "threads": "from multiprocessing.pool import ThreadPool\n"
     "with ThreadPool(2) as pool: assert pool.map(abs, [-1]) == [1]",
     "shell": "out = !echo a | tr a b\nassert out == ['b']",
+    "shell in /tmp": "get_ipython().system('echo a > /tmp/by-shell'); open('/tmp/by-shell')",
+    "timeout": "!timeout 0.05 sleep 0.3",
     "python": "out = !python -c 'import msgspec; print(1)'\nassert out == ['1'], out",
     "time-out": "try: subprocess.run(['sleep', '20'], timeout=0.05); raise AssertionError\n"
     "except subprocess.TimeoutExpired: pass",
@@ -65,6 +71,20 @@ def assert_runs(starter, code, libraries=()):
 @pytest.mark.parametrize("work", ORDINARY)
 def test_ordinary_work_runs(confined, work):
     assert_runs(confined, ORDINARY[work])
+
+
+def test_pytorch_saves_to_tmp_and_loads_batches_with_no_namespaces(monkeypatch):
+    pytest.importorskip("torch")
+    plain = forked.command
+    monkeypatch.setattr(forked, "command", lambda *words: [*without("namespaces"), *plain(*words)])
+    code = """
+import torch
+torch.save(torch.ones(4), "/tmp/ones.pt")
+loader = torch.utils.data.DataLoader(torch.load("/tmp/ones.pt"), num_workers=2)
+assert sum(loader) == 4 and loader.num_workers == 2
+"""
+    with closing(launcher(SandboxOptions())) as starter:
+        assert_runs(starter, code, ["torch"])
 
 
 @pytest.fixture(scope="module")

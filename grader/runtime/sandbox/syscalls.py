@@ -113,10 +113,12 @@ def _compile(way: Way) -> bytes:
         add("socketpair", _equals(0, socket.AF_UNIX), _equals(1, socket.SOCK_STREAM, 0xF))
         add("socket bind connect listen", action=seccomp.ERRNO(errno.EPERM))
 
+    # `timeout` believes that it has made a group of its own, and signals all of it with kill(0).
     if way.confines_signals:
-        add("kill tkill tgkill")
+        add("kill", seccomp.Arg(0, seccomp.NE, 0))
+        add("tkill tgkill")
     else:
-        for own in (0, _OWN_PID, -_OWN_PID):
+        for own in (_OWN_PID, -_OWN_PID):
             add("kill", _equals(0, own))
         add("tgkill", _equals(0, _OWN_PID))
 

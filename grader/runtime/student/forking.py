@@ -39,8 +39,7 @@ class ForkServer:
         for library in libraries:
             with contextlib.suppress(Exception):  # The notebook's own import will report it.
                 importlib.import_module(library)
-        if "sockets" in self._missing_features:
-            stand_ins.processes.load_batches_in_one_process()
+        stand_ins.install_in_libraries(self._missing_features)
         warmup.warm(self._shell, thoroughly=False)
 
     def serve(self) -> None:

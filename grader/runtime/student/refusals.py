@@ -12,6 +12,7 @@ import re
 import socket
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from subprocess import CalledProcessError
 from traceback import walk_tb
 from types import FrameType, ModuleType
 from typing import Any
@@ -26,9 +27,13 @@ LIMIT_ERRORS: dict[int | None, str] = {
 }
 _DENIED = (errno.EPERM, errno.EACCES, errno.EROFS, errno.ENOSYS, errno.EXDEV, errno.EOPNOTSUPP)
 _OUTSIDE_PATH = re.compile(r"[/~\\]|\.\.|[A-Za-z]:")
-# SQLite and PyTorch do not raise OSError for a path.
-_PATH_ERROR = re.compile(r"unable to open database file|Parent directory .* does not exist")
-_NO_MAGIC_OR_SCREEN = ("UsageError", "TclError")
+# SQLite, PyTorch and other compiled libraries do not raise OSError for a path.
+_PATH_ERROR = re.compile(
+    "unable to open database file|Parent directory .{0,500} does not exist"
+    "|Permission denied|Read-only file system"
+)
+# For a magic, a screen or a program that is not here, or that cannot do its work here.
+_LACKING = ("UsageError", "TclError", "CalledProcessError")
 _PROMPTS_BEFORE_GIVING_UP = 20
 _MOST_REPORTED = 20
 
@@ -85,7 +90,7 @@ def _noting_getaddrinfo(host: Any, *args: Any, **keywords: Any) -> Any:
 def in_call(error: BaseException) -> Refusal | None:
     """A check gives an answer its input and its files, so fewer of its errors are refusals."""
     for cause in _chain(error):
-        if isinstance(cause, ImportError | socket.gaierror):
+        if isinstance(cause, ImportError | socket.gaierror) or _is_about_path(cause):
             return _refusal(*_classify(cause))
         if isinstance(cause, OSError):
             is_outside = isinstance(cause.filename, str) and _OUTSIDE_PATH.match(cause.filename)
@@ -100,13 +105,15 @@ def _in_statement(error: BaseException | None) -> Refusal | None:
     for cause in _chain(error):
         if isinstance(cause, OSError) and cause.errno in LIMIT_ERRORS:
             return None
-        is_missing = isinstance(cause, ImportError) or type(cause).__name__ in _NO_MAGIC_OR_SCREEN
+        is_missing = isinstance(cause, ImportError) or type(cause).__name__ in _LACKING
         if is_missing or isinstance(cause, OSError) or _is_about_path(cause):
             return _refusal(*_classify(cause))
     return None
 
 
 def _is_about_path(error: BaseException) -> bool:
+    if isinstance(error, CalledProcessError):  # With no namespaces, a program has no /tmp.
+        return "/tmp/" in str(error.cmd)
     return any(isinstance(text, str) and _PATH_ERROR.search(text) for text in error.args)
 
 
@@ -147,6 +154,8 @@ class Refusals:
         self.in_cell: list[Refusal] = []
 
     def before_statement(self) -> None:
+        if len(_asked_in_vain) > _PROMPTS_BEFORE_GIVING_UP:
+            sys.settrace(None)
         _asked_in_vain.clear()
 
     def explains(self, statement: ast.stmt, error: BaseException | None, cell: int) -> bool:

@@ -19,6 +19,7 @@ from traitlets.config import Config
 from grader.runtime.student import folder, refusals
 from grader.runtime.student.ipython import ForgetfulShell
 from grader.runtime.student.outputs import Outputs, Stream
+from grader.runtime.student.stand_ins.paths import detour_in_command
 from grader.runtime.student.statements import CELL_FILE_PREFIX
 
 _PLAIN_LINE = re.compile(r"(import|from) |\w+ = ")
@@ -174,7 +175,7 @@ class Shell(ForgetfulShell):
 
     def system(self, cmd: str) -> None:
         """Runs `!command` through a pipe: the sandbox has no terminals."""
-        command = self.var_expand(cmd, depth=1)
+        command = detour_in_command(self.var_expand(cmd, depth=1))
         decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         with subprocess.Popen(command, shell=True, bufsize=0, **pipes) as process:

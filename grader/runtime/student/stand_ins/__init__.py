@@ -7,6 +7,7 @@ installs the stand-ins once. A Python that student code starts installs them aga
 
 import json
 import os
+import sys
 
 from . import machine, paths, proc, processes, signals
 
@@ -26,6 +27,12 @@ def install(missing_features: list[str]) -> None:
         signals.install()
     if "renaming" in missing_features:
         paths.install_renaming()
+
+
+def install_in_libraries(missing_features: list[str]) -> None:
+    if "folders" in missing_features and (torch := sys.modules.get("torch")):
+        paths.install_in_torch(torch)
+        processes.install_in_torch(torch)
 
 
 def enter(missing_features: list[str], scratch: str, detours: dict[str, str]) -> None:

@@ -1,8 +1,6 @@
 """Makes every machine look alike to student code: its user, and its number of cores."""
 
-import grp
 import os
-import pwd
 import sys
 from typing import Any
 
@@ -12,6 +10,9 @@ _CORES = 4
 
 
 def install() -> None:
+    import grp  # Windows has neither, and imports this file.
+    import pwd
+
     vars(os).update(cpu_count=lambda: _CORES, getlogin=lambda: _NAME, utime=_checked_utime)
     vars(pwd).update(getpwuid=_user_by_id, getpwnam=_user_by_name)
     vars(grp).update(getgrgid=lambda group: grp.struct_group((_NAME, "x", group, [])))
@@ -23,12 +24,14 @@ def install() -> None:
         vars(context._default_context)["_default_context"] = context.ForkContext()
 
 
-def _user_by_id(user: int) -> pwd.struct_passwd:
+def _user_by_id(user: int) -> Any:
+    import pwd
+
     home = os.environ.get("HOME", "/")
     return pwd.struct_passwd((_NAME, "x", user, os.getgid(), _NAME, home, "/bin/sh"))
 
 
-def _user_by_name(name: str) -> pwd.struct_passwd:
+def _user_by_name(name: str) -> Any:
     if name != _NAME:
         raise KeyError(f"getpwnam(): name not found: {name!r}")
     return _user_by_id(os.getuid())

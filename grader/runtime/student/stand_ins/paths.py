@@ -5,6 +5,7 @@ import errno
 import functools
 import io
 import os
+import re
 import sys
 from collections.abc import Callable
 from importlib.machinery import FileFinder
@@ -28,6 +29,10 @@ def detour(path: Any, detours: dict[str, str] = DETOURS) -> Any:
         return path
     nearest = max(folders, key=len)
     return detours[nearest] + text.removeprefix(nearest)
+
+
+def detour_in_command(command: str) -> str:
+    return re.sub(r"(?<![\w./])/[\w./-]+", lambda path: detour(path[0]), command)
 
 
 class _Detouring:
@@ -59,6 +64,12 @@ def install_detours() -> None:
     except ImportError:
         return
     vars(sqlite3)["connect"] = _Detouring(sqlite3.connect)
+
+
+def install_in_torch(torch: Any) -> None:
+    """It opens the file to save to from C++."""
+    save = torch.save
+    torch.save = functools.wraps(save)(lambda obj, f, *a, **k: save(obj, detour(f), *a, **k))
 
 
 def _detouring_finder(usual_finder: Callable[[str], Any], folder: str) -> Any:

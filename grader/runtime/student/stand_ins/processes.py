@@ -3,7 +3,6 @@
 import ctypes
 import mmap
 import os
-import sys
 from typing import Any
 
 _SEMAPHORE_BYTES = 256  # More than any C library's `sem_t`.
@@ -113,10 +112,9 @@ def _pipe_for(address: Any) -> str:
     return f"/dev/shm/{os.path.basename(address).lstrip(chr(0))}"
 
 
-def load_batches_in_one_process() -> None:
-    """PyTorch's workers pass tensors through /dev/shm and a socket, from C++."""
-    if (data := sys.modules.get("torch.utils.data")) is None:
-        return
+def install_in_torch(torch: Any) -> None:
+    """Its workers pass tensors through /dev/shm from C++, so batches are loaded without them."""
+    data = torch.utils.data
     iterate = data.DataLoader.__iter__
 
     def iterate_alone(loader: Any) -> Any:
