@@ -33,6 +33,10 @@ def measure(folder: Path, long: bool) -> Figures:
     def seconds(command: str) -> float:
         return timed(root, f"grader {command}", cores=2).seconds
 
+    yield (
+        "The first `release` of chapter I.3, which validates it",
+        f"{seconds('release I.3'):.1f} s",
+    )
     yield "`release` of an unchanged chapter", f"{seconds('release I.3'):.2f} s"
     times = {}
     for students in (1, 31):

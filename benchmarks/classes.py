@@ -5,11 +5,13 @@ import json
 import random
 import shutil
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
+from grader.courses.isolation import authoring_launcher
 from grader.courses.native.course import NativeCourse
-from grader.courses.native.release import release
 from grader.judge.problem import ProblemFolder
+from grader.notebook.markers import DEFAULT_VARIANT
 from grader.notebook.source import bound_names
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -40,12 +42,17 @@ def make_class(
     """A course and its assignment, with the released notebook filled in by each student in `in`."""
     course = copy_course(root, ids, source)
     (name,) = course.assignments()
-    release(course, name, [None], None, sandbox=True, show=print, tell=lambda _: None)
-    template = (course.root / "release" / f"{name}.ipynb").read_bytes()
+    template = handout(course, name)
     (root / "in").mkdir()
     for student, answers in answer_sets(course, students):
         (root / "in" / f"{student}.ipynb").write_bytes(filled(template, answers, extra, outputs))
     return course, name
+
+
+def handout(course: NativeCourse, name: str) -> bytes:
+    """What `release` writes, without its validation."""
+    with closing(authoring_launcher(course.root)) as starter:
+        return course.assignment(name).handout(DEFAULT_VARIANT, starter).content
 
 
 def answer_cell(problem: ProblemFolder, name: str) -> str:

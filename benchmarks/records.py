@@ -13,7 +13,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from benchmarks.classes import REPOSITORY, Answers, answer_sets, copy_course, filled
+from benchmarks.classes import REPOSITORY, Answers, answer_sets, copy_course, filled, handout
 from benchmarks.timing import Figures, timed
 from grader.courses.native.course import NativeCourse
 from grader.gradebook.book import Gradebook
@@ -47,9 +47,7 @@ def measure(folder: Path, long: bool) -> Figures:
 
 def hand_in(course: NativeCourse, size: int) -> dict[str, Answers]:
     """Writes download.zip and canvas.csv, and returns the answers by Canvas id."""
-    timed(course.root, f"grader release {ASSIGNMENT}", cores=2)
-    released = (course.root / "release" / f"{ASSIGNMENT}.ipynb").read_bytes()
-    template = re.sub(rb"[A-Za-z0-9+/]{1000,}", b"AAAA", released)
+    template = re.sub(rb"[A-Za-z0-9+/]{1000,}", b"AAAA", handout(course, ASSIGNMENT))
     sets = enumerate(answer_sets(course, size), 100_000)
     answers = {str(id_): cells for id_, (_, cells) in sets}
     with zipfile.ZipFile(
