@@ -3,6 +3,7 @@
 import pytest
 from judge.judging import judging, problem, told
 
+from grader.judge import practice
 from grader.judge.checks.base import NotebookCode
 from grader.judge.usage import AnswerCode
 
@@ -109,3 +110,18 @@ def test_a_rule_that_could_never_apply_is_the_author_s_fault(judge):
     name = "misspelt_in_library"
     _, ban = judge.assignment(name).suite(name, "default", False, judge.launcher).checks
     assert [flaw.split()[2] for flaw in ban.flaws()] == ["numpy.summ,", "nmupy.sum,"]
+
+
+def test_a_ban_holds_in_a_course_that_was_exported_to_nbgrader(judge):
+    from IPython.core.interactiveshell import InteractiveShell
+
+    suite = judge.assignment("banned").suite("banned", "default", False, judge.launcher)
+    test = f"__import__('grader').nbgrader_score('{practice.encode([suite], {})}')"
+    shell, scores = InteractiveShell.instance(), []
+    try:
+        for answer in ("return sum(xs)", "return xs[0] + xs[1] + xs[2]"):
+            shell.run_cell(f(answer), store_history=True)
+            scores.append(repr(shell.run_cell(test, store_history=True).result))
+    finally:
+        InteractiveShell.clear_instance()
+    assert scores == ["0.0", "1.0"]

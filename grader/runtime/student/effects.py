@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from grader.runtime.wire.messages import (
     MAX_FILES,
@@ -25,7 +25,11 @@ _LONGEST_NAME = 200
 class Printed(io.StringIO):
     """Keeps the start of what is printed, so that an endless loop cannot fill the memory."""
 
+    echo: TextIO | None = None  # Where the text also goes.
+
     def write(self, text: str) -> int:
+        if self.echo:
+            self.echo.write(text)
         super().write(text[: max(0, MAX_PRINTED - self.tell())])
         return len(text)
 

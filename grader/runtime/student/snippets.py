@@ -91,7 +91,7 @@ class Recorder:
         describe: Callable[[BaseException], Raised],
     ) -> SnippetRan:
         request, raised = self._request, None
-        self._namespace = namespace
+        self._namespace, self._stdout = namespace, sys.stdout
         with (
             _left_as_it_was(namespace, request.copied),
             chance.restored() if request.seed is not None else nullcontext(),
@@ -113,6 +113,7 @@ class Recorder:
         for printed in (self._own_printing, self._capturing.printed):
             printed.seek(0)
             printed.truncate()
+        self._capturing.printed.echo = self._stdout  # The self-check shows an answer's own prints.
 
     def at(self, statement: int) -> None:
         self._statement = statement
@@ -120,9 +121,14 @@ class Recorder:
 
     def print(self, *values: object, **options: Any) -> None:
         """The snippet's own printing is told apart from an answer's, which may be for debugging."""
-        _BUILTINS["print"](*values, **options)
-        if options.get("file") is None and sys.stdout is self._capturing.printed:
-            _BUILTINS["print"](*values, **options | {"file": self._own_printing})
+        if options.get("file") is not None or sys.stdout is not self._capturing.printed:
+            _BUILTINS["print"](*values, **options)
+            return
+        line = Printed()
+        _BUILTINS["print"](*values, **options | {"file": line})
+        self._capturing.printed.echo = self._own_printing
+        self._capturing.printed.write(line.text())
+        self._capturing.printed.echo = self._stdout
 
     def attempt(self, operand: Callable[[], object]) -> object:
         """An operand that `and` or `or` might have skipped."""
