@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from typing import Any
 
 from IPython.core.getipython import get_ipython
 
@@ -9,6 +10,8 @@ from grader.feedback.model import Reader, problem_feedback
 from grader.feedback.text import problem_text
 from grader.judge import practice
 from grader.notebook.outline import Outline
+from grader.notebook.read import Cell
+from grader.notebook.source import parse_cell, without_magics
 from grader.selfcheck.kernel import Kernel
 
 
@@ -29,8 +32,14 @@ def nbgrader_score(checks: str) -> object:
     """
     (suite,), _ = practice.decode(checks)
     outline = Outline({suite.id: tuple(suite.kinds)})
+    shell: Any = get_ipython()
+    kernel = Kernel(shell, [suite], outline)
+    # The answers were written before this kernel was watched, and a ban must read their source.
+    ran = (cell for cell in shell.history_manager.input_hist_raw if "nbgrader_score" not in cell)
+    code = "\n".join(without_magics(cell) for cell in ran if parse_cell(cell))
+    kernel.cells.standing[0].cell = Cell(0, "code", code)
     with contextlib.redirect_stderr(io.StringIO()):  # nbgrader would give 0 for it.
-        result = Kernel(get_ipython(), [suite], outline).judge(suite).result
+        result = kernel.judge(suite).result
     print(problem_text(problem_feedback(suite.id, result, Reader.SELF_CHECK)))
     if result.score is None:
         raise RuntimeError(result.fault)

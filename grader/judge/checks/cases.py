@@ -220,7 +220,7 @@ class CasesCheck(Check, frozen=True, kw_only=True):
         if self.through:
             results, done = zip(*(self._through(peer, case) for case in self.cases), strict=True)
             return Observed(results, effects=msgspec.msgpack.encode(done))
-        if self.compared == Capture() and all(each == Inputs() for each in inputs):
+        if self.compared == Capture() and inputs.count(Inputs()) == len(inputs):
             return Observed(tuple(peer.operate_each(answer, "call", calls)))
         reply = peer.request(Operate(answer, "call", calls, self.compared, inputs))
         return Observed(tuple(reply.results), effects=msgspec.msgpack.encode(reply.effects))

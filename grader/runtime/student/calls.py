@@ -10,9 +10,12 @@ from grader.runtime.student.answers import Answers
 from grader.runtime.student.effects import Capturing
 from grader.runtime.student.snippets import Recorder
 from grader.runtime.wire.messages import (
+    Action,
     Bind,
+    Capture,
     Done,
     Effects,
+    Inputs,
     Listed,
     ListNames,
     Message,
@@ -25,6 +28,7 @@ from grader.runtime.wire.peer import Remote, StudentPeer
 from grader.values.packing import Unsendable
 
 CellOf = Callable[[str], int | None]  # From a code object's file name to its cell's number.
+_ARGUMENTS, _NO_INPUTS, _NO_EFFECTS = Capture(arguments=True), Inputs(), Effects()
 
 
 def describe(error: BaseException, cell_of: CellOf) -> Raised:
@@ -87,7 +91,7 @@ class Calls(StudentPeer):
         room = self.limit
         for index, call in enumerate(request.calls):
             reached(index)
-            done = Effects()
+            done = _NO_EFFECTS
             try:
                 target, arguments = self.find(request.target), self.unpack(call)
                 if request.capture:
@@ -99,7 +103,7 @@ class Calls(StudentPeer):
                     raise Unsendable("the value is too large")
                 room -= size
             except self.survives as error:
-                result, done = self._describe(error), Effects()
+                result, done = self._describe(error), _NO_EFFECTS
             results.append(result)
             effects.append(done)
         return Returned(results, effects if request.capture else [])
@@ -109,25 +113,32 @@ class Calls(StudentPeer):
     ) -> tuple[bytes | Raised, Effects]:
         capture = request.capture
         assert capture is not None
-        result: bytes | Raised
-        with Capturing(capture, request.inputs[index], arguments) as capturing:
-            try:
-                value: Any
-                if capture.gradients and request.action == "call":
-                    from grader.values.gradients import with_gradients
+        inputs = request.inputs[index]
 
-                    value = with_gradients(target, arguments[:-1])
-                else:
-                    value = self.perform(target, request.action, arguments)
-                if capture.take and isinstance(value, Iterator):
-                    value = list(islice(value, capture.take))
-                result = self.pack(value)
+        def call() -> tuple[bytes | Raised, bytes | None]:
+            result: bytes | Raised
+            try:
+                result = self.pack(self._result(target, request.action, arguments, capture))
             except self.survives as error:
                 result = self._describe(error)
             after = self.pack(arguments) if capture.arguments else None
-            return result, capturing.effects(
-                self.pack, None if after == request.calls[index] else after
-            )
+            return result, None if after == request.calls[index] else after
+
+        if capture == _ARGUMENTS and inputs == _NO_INPUTS:  # The usual case, so it is kept quick.
+            result, after = call()
+            return result, Effects(arguments=after) if after else _NO_EFFECTS
+        with Capturing(capture, inputs, arguments) as capturing:
+            result, after = call()
+            return result, capturing.effects(self.pack, after)
+
+    def _result(self, target: Any, action: Action, arguments: list[Any], capture: Capture) -> Any:
+        if capture.gradients and action == "call":
+            from grader.values.gradients import with_gradients
+
+            return with_gradients(target, arguments[:-1])
+        value = self.perform(target, action, arguments)
+        is_cut_short = capture.take and isinstance(value, Iterator)
+        return list(islice(value, capture.take)) if is_cut_short else value
 
     def _describe(self, error: BaseException) -> Raised:
         return describe(error, self._cell_of)
@@ -147,5 +158,7 @@ class Calls(StudentPeer):
 
 
 def _size(result: bytes | Raised, effects: Effects) -> int:
+    if effects is _NO_EFFECTS:
+        return len(result) if isinstance(result, bytes) else 0
     parts = [result, effects.printed, effects.arguments, effects.figures, *effects.files.values()]
     return sum(len(part) for part in parts if isinstance(part, bytes | str))

@@ -30,6 +30,8 @@ _MINE, _YOURS, _LIBRARY = range(3)
 _INNARDS = (types.ModuleType, types.FrameType, types.CodeType, types.TracebackType)
 _MAX_NESTING = 40
 _TRANSCRIPT_ITEMS = 200
+_ARGUMENTS, _NO_INPUTS = Capture(arguments=True), Inputs()
+_UNCHANGING = frozenset({int, float, str, bool})
 _UNARY = ("neg", "pos", "invert", "abs", "str", "repr", "int", "float", "bool", "hash")
 _BINARY = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
 _OTHERS = ("eq", "ne", "lt", "le", "gt", "ge", "contains", "setitem", "delitem")
@@ -257,7 +259,10 @@ class JudgePeer(Peer):
     def operate(
         self, target: int | str, action: Action, args: Sequence[object], keywords: object = None
     ) -> Any:
-        if self.capture is None or self.on_effects is None or action == "read":
+        only_arguments = self.capture == _ARGUMENTS and self.inputs == _NO_INPUTS
+        cannot_change = not keywords and _UNCHANGING.issuperset(map(type, args))
+        is_plain = action == "read" or (only_arguments and cannot_change)
+        if self.capture is None or self.on_effects is None or is_plain:
             return super().operate(target, action, args, keywords)
         call = self.pack([*args, keywords or None])
         reply = self.request(Operate(target, action, [call], self.capture, [self.inputs]))
