@@ -28,7 +28,9 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
         return 2 * self.cpu_seconds + 5
 
 
-Cause = Literal["cpu", "waiting", "notebook_cpu", "memory", "processes", "disk", "files", "crash"]
+Cause = Literal[
+    "cpu", "waiting", "notebook_cpu", "memory", "processes", "disk", "files", "crash", "killed"
+]
 
 _TIME_LIMIT = "the instructor can raise the limit with --time-limit or `cpu_seconds`"
 # For each cause: what happened, and which setting would have allowed it.
@@ -44,6 +46,7 @@ _WORDING: dict[Cause, tuple[str, str]] = {
     "disk": ("needed more than {:g} MB of disk", "`disk_mb` under [limits] in course.toml"),
     "files": ("kept too many files open", ""),
     "crash": ("crashed or ended Python", ""),
+    "killed": ("was ended by the machine, which may have run out of memory", ""),
 }
 
 

@@ -134,9 +134,7 @@ def _continue_in_a_child() -> None:
     signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     linux.close_all_but([])
     code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if code == -signal.SIGKILL:
-        os.kill(os.getpid(), signal.SIGKILL)
-    os._exit(abs(code))
+    os._exit(code if code >= 0 else 128 - code)  # As a shell reports a signal.
 
 
 def _mount(source: str, target: str, flags: int, kind: str = "", options: str = "") -> None:

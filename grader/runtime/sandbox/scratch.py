@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from grader.runtime.sandbox.readable import TEMPORARY_FOLDERS
@@ -25,6 +26,9 @@ class DiskScratch:
     @property
     def user(self) -> int | None:
         return self._user.id if self._user else None
+
+    def as_its_user(self) -> AbstractContextManager[None]:
+        return self._user.acted_as() if self._user else nullcontext()
 
     def written_places(self) -> list[Path]:
         return [self.path, *(self._user.stray_files() if self._user else [])]

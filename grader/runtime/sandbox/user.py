@@ -13,6 +13,7 @@ import resource
 import secrets
 import socket
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 
 from grader.limits import Limits
@@ -66,6 +67,16 @@ class SpareUser:
     def stray_files(self) -> list[Path]:
         """What this user has put in the folders that every user may write to."""
         return [path for path, owner in _temporary_files() if owner == self.id]
+
+    @contextlib.contextmanager
+    def acted_as(self) -> Iterator[None]:
+        """For this thread's use of files: in a container, even root cannot read another's /proc."""
+        group, user = linux.libc.setfsgid(self.id), linux.libc.setfsuid(self.id)
+        try:
+            yield
+        finally:
+            linux.libc.setfsuid(user)
+            linux.libc.setfsgid(group)
 
     def release(self) -> None:
         self._reservation.close()

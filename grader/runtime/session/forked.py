@@ -132,8 +132,10 @@ class Template:
         except BaseException:
             tidy()
             raise
-        places = scratch.written_places if scratch else list
-        return Process(pid, link, progress, stop, places, keeps_its_group=way.is_confined)
+        if scratch is None:
+            return Process(pid, link, progress, stop, list, keeps_its_group=True)
+        places = scratch.written_places
+        return Process(pid, link, progress, stop, places, way.is_confined, scratch.as_its_user)
 
     def _exchange(self, request: Start | Stop | None, descriptors: Sequence[int] = ()) -> bytes:
         if not self.lost:

@@ -45,6 +45,7 @@ class Process:
     stop: Callable[[], int]  # Ends it with all that it started, and returns its exit code.
     written_places: Callable[[], list[Path]]  # Those that only watching can bound.
     keeps_its_group: bool = False  # Whether all that it starts must stay in its process group.
+    as_its_user: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
 
 
 class Launcher(Protocol):

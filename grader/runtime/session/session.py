@@ -23,7 +23,7 @@ _EXHAUSTED: dict[str, Cause] = {
     "DiskFull": "disk",
     "TooManyFiles": "files",
 }
-_KILLED = -9
+_KILLED = (-9, m.EXIT_AFTER_KILL)
 # Thousands of crashing cells would replay a slow notebook for days. This many times its whole
 # allowance is the most that replays after accidents may take.
 _MOST_REPLAYS = 10
@@ -175,7 +175,7 @@ class Session:
                 # Processes that an earlier cell left running are the first suspects of an excess.
                 (index, statements), self._background_cell = background_cell, None
                 self._history[index] = replace(history[index], statements=statements)
-            elif not (stopped.was_killed or stopped.accident.cause == "waiting"):
+            elif stopped.accident.cause not in ("killed", "waiting"):
                 raise
         try:
             return attempt()
@@ -235,9 +235,9 @@ class Session:
             self._stop()
             raise
         except Broken:
-            crash = Stopped(Accident("crash"), process.progress())
-            crash.was_killed = self._stop() == _KILLED
-            raise crash from None
+            progress = process.progress()
+            was_killed = self._stop() in _KILLED
+            raise Stopped(Accident("killed" if was_killed else "crash"), progress) from None
         finally:
             self.peak_cpu = max(self.peak_cpu, self._watch.cpu)
 

@@ -24,7 +24,6 @@ class Stopped(BaseException):
         self.accident = accident
         self.progress = progress  # The statements or cases before the one at fault.
         self.had_children = False  # Whether processes in the background took part in it.
-        self.was_killed = False  # From outside, perhaps by a machine that ran out of memory.
 
 
 class Watch:
@@ -84,11 +83,12 @@ class Watch:
                 memory += member.memory_info().rss
         if threads > self._limits.processes:
             raise self._past("processes")
-        if memory > self._limits.memory_mb * MB and _own_memory(tree) > self._limits.memory_mb * MB:
-            raise self._past("memory")
-        places = self._process.written_places()
-        if places and _disk_use(places, tree) > self._limits.disk_mb * MB:
-            raise self._past("disk")
+        places, most_memory = self._process.written_places(), self._limits.memory_mb * MB
+        with self._process.as_its_user():
+            if memory > most_memory and _own_memory(tree) > most_memory:
+                raise self._past("memory")
+            if places and _disk_use(places, tree) > self._limits.disk_mb * MB:
+                raise self._past("disk")
         self._count_time(cpu_reading, awaited is not None and self._is_idle(tree, awaited))
 
     def _is_idle(self, tree: list[Any], awaited: int) -> bool:

@@ -119,12 +119,13 @@ class ForkServer:
 
     def _stop_orphans(self) -> None:
         """With no sandbox a process can leave its group. It has then become this one's child."""
-        while server.has_children():
-            import psutil
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:  # There is none, as is usual.
+            return
+        import psutil
 
-            orphans = {child.pid for child in psutil.Process().children()} - self._children
-            if not orphans:
-                return
+        while orphans := {child.pid for child in psutil.Process().children()} - self._children:
             for pid in orphans:
                 os.kill(pid, signal.SIGKILL)
                 os.waitpid(pid, 0)

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import mmap
 import os
+import signal
 import socket
 import sys
 import tempfile
@@ -127,7 +128,7 @@ class Server:
 
     def _run(self, cell: m.Run) -> m.Ran:
         self._cell = cell
-        self._statements_before_children = None if has_children() else 0
+        self._statements_before_children = None if _has_children() else 0
         self._report_progress(0)
         self._answers.defined, self._answers.ignored = [], {}
         self._refusals.in_cell = []
@@ -138,7 +139,7 @@ class Server:
             defined=list(dict.fromkeys(self._answers.defined)),
             ignored=self._answers.ignored,
             outputs=self._shell.outputs.take(),
-            spawned_after=self._statements_before_children if has_children() else None,
+            spawned_after=self._statements_before_children if _has_children() else None,
             signals=self._shell.outputs.take_signals() if self._shell.as_jupyter else None,
             refusals=self._refusals.in_cell,
             blocked={name: cause for name, cause in causes.items() if cause},
@@ -147,7 +148,7 @@ class Server:
     def before(self, index: int) -> None:
         self._report_progress(index)
         self._refusals.before_statement()
-        if self._statements_before_children is not None and not has_children():
+        if self._statements_before_children is not None and not _has_children():
             self._statements_before_children = index
 
     def after(self, index: int, statement: ast.stmt, error: BaseException | None) -> bool:
@@ -161,16 +162,16 @@ class Server:
             if all(side_effects.leaves_no_trace(values.get(name), namespace) for name in names):
                 with _seeded_if_needed(seed):
                     self._serve_checks(kept=True)
-            elif sys.platform != "linux" or _has_threads():
+            elif (child := _fork_if_possible()) is None:
                 chance.seed(seed)
-                self._serve_checks(kept=False)  # A fork would lose the student's threads.
-            elif (child := os.fork()) == 0:
+                self._serve_checks(kept=False)
+            elif child == 0:
                 self._pid = os.getpid()
                 chance.seed(seed)
                 self._serve_checks(kept=True)
                 os._exit(0)
-            elif _exit_status(child):
-                os._exit(1)
+            else:
+                _end_if_it_failed(child)
         self._calls.lent.clear()
         self._channel.send(m.Done())
 
@@ -203,14 +204,25 @@ def _has_threads() -> bool:
     return threads - sum(type(each).__name__ == "TMonitor" for each in threading.enumerate()) > 1
 
 
-def _exit_status(child: int) -> int:
+def _fork_if_possible() -> int | None:
+    if sys.platform != "linux" or _has_threads():  # A fork would lose the student's threads.
+        return None
     try:
-        return os.waitpid(child, 0)[1]
+        return os.fork()
+    except OSError:  # The machine has no room for another process.
+        return None
+
+
+def _end_if_it_failed(child: int) -> None:
+    try:
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     except ChildProcessError:  # The student's code ignores SIGCHLD.
-        return 0
+        return
+    if code:
+        os._exit(m.EXIT_AFTER_KILL if code == -signal.SIGKILL else 1)
 
 
-def has_children() -> bool:
+def _has_children() -> bool:
     wait: Any = getattr(os, "waitid", None)
     try:
         return wait is not None and wait(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None

@@ -11,6 +11,7 @@ Text = Annotated[str, Meta(max_length=2000)]
 Name = Annotated[str, Meta(max_length=200)]
 Names = Annotated[list[Name], Meta(max_length=5000)]
 MAX_CALLS = 10_000
+EXIT_AFTER_KILL = 128 + 9  # As in a shell: the code of a process whose child met SIGKILL.
 MAX_HITS = 100_000
 MAX_PRINTED = 1_000_000
 MAX_FILES = 50
