@@ -73,10 +73,15 @@ def adopt(
 
     grades = options.open_grades(assignment, gradebook)
     adoption = Adoption(problem, group, name or f"mistake_{group}", hint, not no_sandbox)
-    path, reached = run(options.course_root(), grades, adoption)
-    click.echo(printable(path.read_text(encoding="utf-8")))
-    click.echo(f"Wrote {options.shown(path)}. It is a student's code: read it before you commit.")
+    adopted = run(options.course_root(), grades, adoption)
+    click.echo(printable(adopted.source))
+    done = (
+        f"Wrote {options.shown(adopted.path)}."
+        if adopted.path
+        else f"Add that cell to {problem} in your notebook."
+    )
+    click.echo(f"{done} It is a student's code: read it before you commit.")
     click.echo(
-        f"`grader grade {assignment}` gives the hint to {counted(reached, 'student')}, "
+        f"`grader grade {assignment}` gives the hint to {counted(adopted.students, 'student')}, "
         "and `grader build` puts it in the self-check."
     )

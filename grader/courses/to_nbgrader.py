@@ -2,6 +2,7 @@
 
 import json
 import re
+import string
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -14,9 +15,10 @@ from grader.courses.native.course import NativeCourse
 from grader.courses.native.handout import HandoutMaker
 from grader.courses.nbgrader.config import CONFIG
 from grader.judge import practice, shipping
-from grader.judge.problem import BrokenProblem, ProblemFolder
+from grader.judge.problem import BrokenProblem
 from grader.judge.suite import Suite
 from grader.notebook.markers import DEFAULT_VARIANT
+from grader.notebook.source import cells_of
 from grader.notebook.write import NewCell, notebook_bytes
 
 _CONFIG = """\
@@ -45,22 +47,29 @@ def export_assignment(
         for stored in released:
             source = "".join(stored["source"])
             cell = NewCell(stored["id"], stored["cell_type"], source, stored["metadata"])
-            prefix, _, role = cell.id.rpartition("-")
-            if role in ("setup", "given"):
+            prefix, _, numbered_role = cell.id.rpartition("-")
+            role = numbered_role.rstrip(string.digits)
+            if role in ("setup", "numbers", "given"):
                 cell = _marked(cell, cell.id, locked=True)
-            elif role == "answer":
-                answer = _with_solution(course.problem(own[prefix]))
+            elif role == "answer" and prefix in own:
+                solved = cells_of(course.problem(own[prefix]).text("solution.py"))
+                number = int(numbered_role.removeprefix(role) or 1)
+                answer = _with_solution(cell.source, "".join(solved[number - 1 : number]))
                 cell = _marked(replace(cell, source=answer), cell.id, solution=True)
             cells.append(cell)
-            if role == "check":
+            if role == "check" and prefix in own:
                 cells += _graded_cells(suites[own[prefix]])
     path = folder / "source" / name / f"{name}.ipynb"
-    files.write(path, notebook_bytes(cells))
+    files.Outputs(folder).write(path, notebook_bytes(cells), _is_exported)
     yield path
     if not (config := folder / CONFIG).exists():
         seconds = round(4 * assignment.limits.cpu_seconds)  # A cell runs all of a problem's checks.
         files.write(config, _CONFIG.format(seconds=seconds).encode())
         yield config
+
+
+def _is_exported(path: Path) -> bool:
+    return b"# Hidden tests of " in path.read_bytes()
 
 
 def _grade_id(problem_id: str) -> str:
@@ -73,16 +82,17 @@ def _marked(cell: NewCell, grade_id: str, **marks: object) -> NewCell:
     return replace(cell, metadata=cell.metadata | {"nbgrader": stated})
 
 
-def _with_solution(problem: ProblemFolder) -> str:
+def _with_solution(stub: str, solution: str) -> str:
     """The stub, and then the solution that replaces it.
 
     nbgrader puts its own `raise` where the marker stands, so that takes the place of a last one.
     """
-    stub = problem.text("stub.py").strip()
+    if stub == solution:
+        return stub
     last = re.search(r"\n( +)raise NotImplementedError(\(\))?\Z", stub)
     begin = "### BEGIN SOLUTION"
     opening = f"{stub[: last.start()]}\n{last[1]}{begin}{last[0]}" if last else f"{stub}\n\n{begin}"
-    return f"{opening}\n\n\n{problem.text('solution.py').strip()}\n### END SOLUTION"
+    return f"{opening}\n\n\n{solution}\n### END SOLUTION"
 
 
 def _graded_cells(suite: Suite) -> Iterator[NewCell]:
@@ -103,7 +113,7 @@ def _graded_cells(suite: Suite) -> Iterator[NewCell]:
         yield _marked(test, id_, grade=True, locked=True, points=worth)
     for number, check in enumerate(written, 1):
         rubric = "".join(f"* {line} ({share:g})\n" for line, share in check.marking_rubric())
-        text = f"`{check.answers[0]}`, in the cell above, is marked by hand."
+        text = f"`{check.name}`, above, is marked by hand."
         if rubric:
             text += f"\n\n=== BEGIN MARK SCHEME ===\n{rubric}=== END MARK SCHEME ==="
         task = NewCell(f"{id_}-written-{number}", "markdown", text)

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import zipfile
 
 import jupytext
 import nbformat
@@ -17,6 +18,10 @@ from grader.courses import open_course
 from grader.courses.native.outline.cells import Solution
 from grader.courses.native.outline.gaps import marked_lines, stub_of
 from grader.errors import GraderError
+from grader.limits import Limits
+from grader.notebook.markers import practice_in
+from grader.notebook.read import read_cells
+from grader.selfcheck.payload import Payload
 
 MEANS = 'means = sales.groupby("city").price.mean()'
 SALES = "city,price\nOslo,4\nLima,1\nOslo,8\nLima,2\nPune,5\n"
@@ -94,6 +99,9 @@ def test_the_handout_keeps_the_order_and_gives_nothing_away(handout):
     for secret in ("groupby", "means.max", "1 - share", "617", "pools", "every sale", "SOLUTION"):
         assert secret not in text
     assert "import problem" not in text
+    cells = read_cells("week1.ipynb", handout, Limits())
+    shipped = repr([suite.checks for suite in Payload.decode(practice_in(cells)).suites])
+    assert not re.search(r"discounted\(1234|every sale|groupby", shipped)
     nbformat.validate(json.loads(handout))
 
 
@@ -134,6 +142,8 @@ HEADING = md("## week1.1 Sum (1 point)")
         ([HEADING, "x = (  # SOLUTION", "# check\nx"], "cell 2 has a syntax error in line 1"),
         ([HEADING, "x = 1  # SOLUTION", "# check\nx", "# wrong\nx = 2"], "cell 4 has no hint"),
         ([HEADING, md("### BEGIN SOLUTION\nBecause.")], "cell 2 has a solution marker with no"),
+        ([HEADING, md("## Next (2 points)"), "y = 1  # SOLUTION"], "cell 3 .* which has no ID"),
+        ([HEADING, md("**SOLUTION:** Because.")], "cell 2 has a solution marker"),
         (["x = 1  # SOLUTION", HEADING], "cell 1 .* no problem has begun"),
         ([md("## week2.1 Sum (1 point)")], "cell 1 .* Write `## week1.1 Sum`"),
         ([HEADING, "x = 1  # SOLUTION", "# check\nx", HEADING], "cell 4 starts week1.1 a second"),
@@ -223,3 +233,34 @@ def test_any_marked_lines_leave_valid_python_without_their_secrets(marked):
 def test_the_starter_notebook_is_valid(tmp_path):
     grader(tmp_path, "init", "mine", "--notebook")
     assert "1 valid, 0 to fix" in grader(tmp_path / "mine", "validate").stdout
+
+
+def test_a_cell_can_declare_variants_formulas_and_limits(tmp_path):
+    cells = [
+        "import sympy as sp\nfrom grader import Problem, problem",
+        md("## week1.1 Slope (2 points)\nDifferentiate $a x^2$."),
+        '@problem.variant\ndef numbers(rng):\n    return {"a": int(rng.integers(3, 900))}',
+        'slope = 2 * a * sp.Symbol("x")  # SOLUTION',
+        md("Type it as text, if you like."),
+        '# check\nproblem = Problem("Slope", limits={"cpu_seconds": 77})\n'
+        'problem.formula("slope", {"x": "real"})',
+    ]
+    grader(course_with(tmp_path, cells), "release", "week1", "--student", "s1")
+    handout = (tmp_path / "release/week1/s1/week1.ipynb").read_bytes()
+    a = int(re.search(rb'"a = (\d+)', handout)[1])
+    sources = [source for _, source in cells_of(handout)]
+    assert sources[sources.index("slope = ...") - 1].endswith(f"a = {a}")
+    write_files(tmp_path, {"s1.ipynb": filled_in(handout, ("slope = ...", f'slope = "{2 * a}x"'))})
+    assert grade(tmp_path, "week1", "s1.ipynb")["s1"]["score"] == 2
+    assert open_course(tmp_path).assignment("week1").limits.cpu_seconds == 77
+
+
+def test_large_data_goes_beside_the_notebook_and_edits_are_kept(tmp_path):
+    cells = [HEADING, 'size = len(open("data/big.txt").read())  # SOLUTION', "# check\nsize"]
+    course = course_of(tmp_path, {"week1.ipynb": notebook(*cells), "data/big.txt": "x" * 3_000_000})
+    assert "hand out both" in grader(course, "release", "week1").stdout
+    assert zipfile.ZipFile(course / "release/week1-data.zip").namelist() == ["data/big.txt"]
+    released = course / "release/week1.ipynb"
+    released.write_bytes(edited := filled_in(released.read_bytes(), ("size = ...", "size = 3")))
+    assert "edited" in grader(course, "release", "week1", status=1).stderr
+    assert released.read_bytes() == edited

@@ -1,6 +1,5 @@
 """Turns a group of wrong answers into a file in `wrong/` that is shown to behave as they do."""
 
-import ast
 import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from grader import files
 from grader.courses.isolation import isolation_for
 from grader.courses.native.course import NativeCourse
+from grader.courses.native.outline.checks import quoted
 from grader.errors import GraderError, WrongCall
 from grader.gradebook.grades import Grade, Grades
 from grader.judge.building import GRADED, SuiteBuilder
@@ -43,8 +43,14 @@ class Adoption:
         return f"wrong/{self.name.removesuffix('.py')}.py"
 
 
-def adopt(root: Path, grades: Grades, adoption: Adoption) -> tuple[Path, int]:
-    """Returns the new file, and how many students its hint will reach."""
+@dataclass(frozen=True)
+class Adopted:
+    source: str
+    path: Path | None  # With none, `source` is a cell for the author to add to their notebook.
+    students: int  # How many its hint will reach.
+
+
+def adopt(root: Path, grades: Grades, adoption: Adoption) -> Adopted:
     course, group = NativeCourse(root), _group(grades, adoption)
     path = course.folder / course.problem(adoption.problem).id / adoption.file
     if not re.fullmatch(r"wrong/\w[\w-]*\.py", adoption.file):
@@ -62,12 +68,16 @@ def adopt(root: Path, grades: Grades, adoption: Adoption) -> tuple[Path, int]:
     with closing(launcher(isolation)) as starter:
         for grade, result in members[:_MOST_TRIED]:
             for source in _faithful_sources(course, grades, grade, result, adoption, starter):
+                if course.notebook_of(adoption.problem):
+                    code = source.removeprefix(quoted(adoption.hint, margin="")).strip()
+                    cell = f"# wrong: {' '.join(adoption.hint.split())}\n{code}"
+                    return Adopted(cell, None, len(members))
                 files.write(path, source.encode())
-                return path, len(members)
+                return Adopted(source, path, len(members))
     raise GraderError(
         f"No answer in group {group.id} goes wrong in the same way outside its notebook, so "
         f"nothing was written. If {adoption.problem} has changed, grade and report again. "
-        f"Otherwise write {path.relative_to(root)} by hand."
+        "Otherwise write the wrong answer by hand."
     )
 
 
@@ -120,7 +130,7 @@ def _faithful_sources(
     cuts = (excerpt(part, wrong, given) for part in (sources[:last], sources, [result.code]))
     for code in filter(None, dict.fromkeys(cuts)):
         gap = "\n\n\n" if code.startswith(("def ", "class ", "@")) else "\n\n"
-        source = f"{_docstring(adoption.hint)}{gap}{code}\n"
+        source = f"{quoted(adoption.hint, margin='')}{gap}{code}\n"
         with suppress(BrokenProblem):
             if _reproduces(builder, suite, adoption, source):
                 yield source
@@ -139,12 +149,3 @@ def _reproduces(builder: SuiteBuilder, suite: Suite, adoption: Adoption, source:
             f"give its hint; if none is given, `grader validate {suite.id}` says why."
         )
     return True
-
-
-def _docstring(hint: str) -> str:
-    raw = "r" * ("\\" in hint)  # As an author would write TeX.
-    text = f'{raw}"""{hint}"""'
-    with suppress(SyntaxError, ValueError):
-        if '"""' not in hint and ast.literal_eval(text) == hint:
-            return text
-    return repr(hint)

@@ -98,6 +98,10 @@ def _problem_cells(
     problem: ProblemFolder, given: str, answers: str, figures: Figures
 ) -> Iterator[NewCell]:
     source, written = _with_written_cells(problem, answers)
+    numbers = ""
+    if placement.NUMBERS_GO_HERE in problem.text("prompt.md"):
+        numbers = given.removesuffix(problem.text("given.py").strip())
+        given = given.removeprefix(numbers)
     code = [
         *_numbered(f"{problem.id}-given", (("code", cell) for cell in cells_of(given))),
         *_numbered(f"{problem.id}-answer", (("code", c) for c in cells_of(source))),
@@ -111,6 +115,8 @@ def _problem_cells(
                 yield NewCell(_id(f"{problem.id}-prompt", texts), cell_kind, source)
         elif kind == "code" and code:
             yield code.pop(0)
+        elif kind == "numbers":
+            yield NewCell(f"{problem.id}-numbers", "code", numbers.strip())
         elif kind == "answer" and text in written:
             yield written.pop(text)
     yield from code

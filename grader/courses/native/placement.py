@@ -7,8 +7,9 @@ from typing import Literal
 PROBLEMS_GO_HERE = "<!-- problems -->"
 HEADING_GOES_HERE = "<!-- heading -->"
 CODE_GOES_HERE = "<!-- code -->"  # The next cell of given.py or, after those, of the stub.
+NUMBERS_GO_HERE = "<!-- numbers -->"  # Otherwise they open the first cell of given.py.
 
-_PLACE = re.compile(r"^<!-- (code|answer: \w+) -->$", re.M)
+_PLACE = re.compile(r"^<!-- (code|numbers|answer: \w+) -->$", re.M)
 _CODE_CELL = re.compile(r"^(`{3,})python cell\n(.*?)\n\1$", re.M | re.S)
 
 
@@ -16,15 +17,14 @@ def written_answer_goes_here(name: str) -> str:
     return f"<!-- answer: {name} -->"
 
 
-def split_prompt(prompt: str) -> Iterator[tuple[Literal["text", "code", "answer"], str]]:
-    """Its runs of text, the places for code, and those for written answers with their names."""
+def split_prompt(prompt: str) -> Iterator[tuple[str, str]]:
+    """Each run of "text", and each place for "code", the "numbers" or an "answer" with its name."""
     for index, part in enumerate(_PLACE.split(prompt)):
         if index % 2 == 0:
             yield "text", part.strip()
-        elif part == "code":
-            yield "code", ""
         else:
-            yield "answer", part.removeprefix("answer: ")
+            kind, _, name = part.partition(": ")
+            yield kind, name
 
 
 def task_in(prompt: str) -> str:

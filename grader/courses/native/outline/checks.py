@@ -1,13 +1,18 @@
 """Writes the `checks.py` of one problem of an outline."""
 
 import ast
+import inspect
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from grader.courses.native.outline.cells import ByHand, Check, Given, Sample, Solution, Written
+from grader.judge.authoring import Problem
 from grader.notebook.source import DEFINITIONS, Statement, names_in, parse_cell, statements_of
 
-_CAN_BE_HIDDEN = ("cases", "check", "formula", "number", "snippet", "value")
+_METHODS = {name: method for name, method in vars(Problem).items() if not name.startswith("_")}
+# A notebook may have a `problem` of its own, as with CVXPY, so only our methods count.
+DECLARATION = re.compile(rf"^(@problem\.|problem\.(?=\w+\())({'|'.join(_METHODS)})\b", re.M)
+_CAN_BE_HIDDEN = [n for n, f in _METHODS.items() if "practice" in inspect.signature(f).parameters]
 _PREDEFINED = {"problem", "Problem", "close", "np"}
 
 
@@ -61,13 +66,19 @@ def used_by(check: Check) -> set[str]:
 
 def is_declaration(check: Check) -> bool:
     """Whether the cell is a piece of checks.py, such as `problem.formula(...)`."""
-    return not check.asserts_only and bool(re.search(r"^@?problem\.\w", check.source, re.M))
+    return not check.asserts_only and DECLARATION.search(check.source) is not None
 
 
 def declaration(check: Check, above: Sequence[Statement]) -> str:
     """It runs in the judge, so it takes only imports, functions and constants from above."""
     source = _hidden(check.source) if check.hidden else check.source
     source = re.sub(r"(?m)^from grader import .*\bproblem\b.*$", "", source)
+    for statement in statements_of(source):
+        match statement.node:  # The heading has made the problem, with its title and points.
+            case ast.Assign([ast.Name("problem")], ast.Call(ast.Name("Problem"), _, keywords)):
+                kept = (each for each in keywords if each.arg in ("limits", "strand"))
+                settings = (f"problem.{each.arg} = {ast.unparse(each.value)}" for each in kept)
+                source = source.replace(statement.text, "\n".join(settings))
     tree = ast.parse(source)
     needed, _ = behind(names_in(tree).used - names_in(tree).bound, above, _runs_anywhere)
     return "\n".join([*needed, source]).strip()

@@ -209,6 +209,8 @@ class _Writer:
         cell = cell.with_source(_WAIVER.sub("", cell.source).strip("\n"))
         if checks.is_declaration(cell):
             text = checks.declaration(cell, self._given)
+            if "problem.variant" in text:
+                self._folder.add("prompt.md", cell.number, placement.NUMBERS_GO_HERE)
         else:
             in_notebook = {name for each in self._code for name in names_in(each.node).bound}
             lacking = checks.used_by(cell) - in_notebook

@@ -8,6 +8,7 @@ from typing import Any
 
 from grader.courses.native.outline import cells as kinds
 from grader.courses.native.outline.cells import Outline, ProblemOutline
+from grader.courses.native.outline.checks import DECLARATION
 from grader.courses.native.outline.finding import TEXT_FORMS
 from grader.courses.native.outline.gaps import BadMarker, marked_lines
 from grader.errors import BrokenProblem
@@ -17,7 +18,7 @@ from grader.notebook.source import syntax_error
 
 _LIMITS = Limits(file_mb=1024)  # An author's notebook may hold large outputs.
 _POINTS = r"[(\[]\s*(\d+(?:[.,]\d+)?|\.\d+)\s*(?:points?|pts?\.?|marks?)\s*[)\]]"
-_HEADING = re.compile(rf"#{{1,4}} +(\S+?)[.:]?(?: +(.*?))??\s*(?:{_POINTS})?[ #]*", re.I)
+_HEADING = re.compile(rf"#{{1,4}}\s+(\S+?)[.:]?(?:\s+(.*?))??\s*(?:{_POINTS})?[ #]*", re.I)
 _ID_PART = re.compile(r"[\w-]+(\.[\w-]+)*", re.ASCII)
 _ROLE = re.compile(r"\s*#+ *(hidden +)?(check|wrong|right)\b(.*)", re.I)
 _HIDDEN = re.compile(r"[\s:,(\[-]*hidden\b[)\]]?|.*[(\[]hidden[)\]]", re.I)
@@ -25,7 +26,9 @@ _FOREIGN_MARKER = re.compile(r"^\s*#+ *((BEGIN )?HIDDEN( TESTS?)?|BEGIN TESTS)\b
 _WRITTEN = re.compile(
     r"^[#<!*= -]*BEGIN SOLUTION\b[^\n]*\n(.*?)^[#<!*= -]*END SOLUTION\b[^\n]*$", re.I | re.M | re.S
 )
-_ANY_MARKER = re.compile(r"^[#<!*= -]*(BEGIN|END) +SOL|# *SOLUTION *$", re.I | re.M)
+_WRITTEN_LINE = re.compile(r"^([^#\s].*?) *# *SOLUTION *$", re.M)
+_ANY_MARKER = re.compile(r"^[#<!*=_ -]*((?i:(BEGIN|END) +SOL)|SOLUTION\b)", re.M)
+_WITH_POINTS = re.compile(rf"^##\s.*{_POINTS}\s*$", re.I | re.M)
 _RUBRIC_LINE = re.compile(rf"^\s*[-*+] +(.+?)\s*{_POINTS}\s*$", re.I | re.M)
 _FENCED = re.compile(r"^```.*?^```", re.M | re.S)
 
@@ -100,6 +103,8 @@ def _add(outline: Outline, cell: kinds.Cell) -> None:
     if isinstance(cell, kinds.Text | kinds.Given) and not cell.source.strip():
         return
     if outline.problems:
+        if isinstance(cell, kinds.Solution | kinds.Written):
+            _require_own_id(outline)
         outline.problems[-1].cells.append(cell)
     elif isinstance(cell, kinds.Text | kinds.Given):
         outline.opening.append(cell)
@@ -109,6 +114,16 @@ def _add(outline: Outline, cell: kinds.Cell) -> None:
             f"a heading such as `## {outline.name}.1 Its title (2 points)` above it. If it is an "
             "ordinary cell, reword its comment."
         )
+
+
+def _require_own_id(outline: Outline) -> None:
+    """A heading with points and no ID would join the problem above, and its points be lost."""
+    for cell in outline.problems[-1].cells:
+        if isinstance(cell, kinds.Text) and (heading := _WITH_POINTS.search(cell.source)):
+            raise _BadCell(
+                f"is a solution below `{heading[0].strip()}`, which has no ID. Start that heading "
+                f"with `## {outline.name}.{len(outline.problems) + 1}`."
+            )
 
 
 def _add_markdown(outline: Outline, cell: Cell) -> None:
@@ -158,14 +173,15 @@ def _problem(line: str, name: str, number: int) -> ProblemOutline | None:
 
 
 def _markdown_cell(number: int, text: str) -> kinds.Text | kinds.Written:
-    model_answer = "\n".join(_WRITTEN.findall(text))
-    given = _WRITTEN.sub("", text).strip()
+    given = _WRITTEN.sub("", text)
+    model_answer = "\n".join([*_WRITTEN.findall(text), *_WRITTEN_LINE.findall(given)])
+    given = _WRITTEN_LINE.sub("", given).strip()
     if _ANY_MARKER.search(_FENCED.sub("", given)):
         raise _BadCell(
             "has a solution marker with no partner. In Markdown, put the answer between a line "
             "`### BEGIN SOLUTION` and a line `### END SOLUTION`."
         )
-    if not _WRITTEN.search(text):
+    if given == text:
         return kinds.Text(number, text)
     rubric = {line: _number(worth) for line, worth in _RUBRIC_LINE.findall(model_answer)}
     return kinds.Written(number, given, _RUBRIC_LINE.sub("", model_answer).strip(), rubric)
@@ -184,6 +200,8 @@ def _code_cell(cell: Cell) -> kinds.Cell:
         raise _BadCell(f"has a syntax error in line {error.lineno}: {error.msg}. Fix that line.")
     if gaps and not (role and role[2].lower() != "check"):
         return kinds.Solution(cell.number, source, gaps)
+    if not role and DECLARATION.search(source):
+        return _check(cell.number, source, "", hidden=False)
     if not role:
         return kinds.Given(cell.number, source)
     code = source[role.end() :].strip("\n")
