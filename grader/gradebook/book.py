@@ -226,7 +226,7 @@ class Gradebook:
     def attempts(self, assignment: str, student: str) -> list[Submission]:
         """With those of the student's group, and those that were removed."""
         rows = self.sql.execute(
-            f"SELECT {_COLUMNS} FROM credits JOIN submissions USING (assignment, sender) "
+            f"SELECT {_COLUMNS} FROM credits CROSS JOIN submissions USING (assignment, sender) "
             "WHERE assignment = ? AND credits.student = ? ORDER BY id",
             (assignment, student),
         )

@@ -53,6 +53,7 @@ CREATE TABLE IF NOT EXISTS credits (
     PRIMARY KEY (assignment, student, sender)
 );
 CREATE INDEX IF NOT EXISTS credits_by_sender ON credits (assignment, sender);
+CREATE INDEX IF NOT EXISTS credits_by_person ON credits (assignment, person);
 
 CREATE TABLE IF NOT EXISTS counted (
     assignment TEXT NOT NULL,
