@@ -23,6 +23,7 @@ _EXHAUSTED: dict[str, Cause] = {
     "DiskFull": "disk",
     "TooManyFiles": "files",
 }
+_PERHAPS_THE_MACHINE = ("killed", "waiting")
 _KILLED = (-9, m.EXIT_AFTER_KILL)
 # Thousands of crashing cells would replay a slow notebook for days. This many times its whole
 # allowance is the most that replays after accidents may take.
@@ -175,7 +176,7 @@ class Session:
                 # Processes that an earlier cell left running are the first suspects of an excess.
                 (index, statements), self._background_cell = background_cell, None
                 self._history[index] = replace(history[index], statements=statements)
-            elif stopped.accident.cause not in ("killed", "waiting"):
+            elif stopped.accident.cause not in _PERHAPS_THE_MACHINE:
                 raise
         try:
             return attempt()
@@ -192,6 +193,9 @@ class Session:
                     if cell.statements != 0:
                         self._run(cell, self._replay_limits)
                 except Stopped as stopped:
+                    if stopped.accident.cause in _PERHAPS_THE_MACHINE:  # The cell ran before.
+                        what = f"cell {cell.number}, when run again, {stopped.accident.summary}"
+                        raise MachineFault(what) from None
                     self._history[index] = _shortened(cell, stopped)
                     break
 
