@@ -16,13 +16,10 @@ import msgspec
 from grader.runtime.sandbox import linux
 from grader.runtime.sandbox.confine import Sandbox
 from grader.runtime.sandbox.signals import SignalRelay
-from grader.runtime.student import huge_pages, server, stand_ins, warmup
+from grader.runtime.student import server, stand_ins
 from grader.runtime.student.shell import Shell
 from grader.runtime.student.startup import Start, Stop
-
-# After so many forks, more are likely to come, and each of these pays for itself.
-_FORKS_BEFORE_HUGE_PAGES = 10
-_FORKS_BEFORE_LONG_WARM_UP = 40
+from grader.runtime.student.warmup import WarmUp
 
 
 class ForkServer:
@@ -32,7 +29,6 @@ class ForkServer:
         self._missing_features = sandbox.way.missing_features
         self._children: set[int] = set()
         self._relays: dict[int, SignalRelay] = {}
-        self._forks = 0
         self._shell = Shell.start()
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), 2)
@@ -40,7 +36,7 @@ class ForkServer:
             with contextlib.suppress(Exception):  # The notebook's own import will report it.
                 importlib.import_module(library)
         stand_ins.install_in_libraries(self._missing_features)
-        warmup.warm(self._shell, thoroughly=False)
+        self._warm_up = WarmUp(self._shell)
 
     def serve(self) -> None:
         """Returns when the judge has gone."""
@@ -69,11 +65,7 @@ class ForkServer:
                 relay.deliver(group=pid)
 
     def _fork(self, start: Start, link: int, counter: int) -> int:
-        self._forks += 1
-        if self._forks == _FORKS_BEFORE_LONG_WARM_UP:
-            warmup.warm(self._shell, thoroughly=True)
-        if self._forks in (_FORKS_BEFORE_HUGE_PAGES, _FORKS_BEFORE_LONG_WARM_UP):
-            huge_pages.collapse()
+        self._warm_up.before_fork()
         relay = None
         if start.scratch and "signals" in self._missing_features:
             relay = SignalRelay(start.scratch)

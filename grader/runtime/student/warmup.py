@@ -2,12 +2,13 @@
 
 import gc
 import mmap
+import resource
 import socket
 import sys
 
 import numpy as np
 
-from grader.runtime.student import server
+from grader.runtime.student import huge_pages, server
 from grader.runtime.student.shell import Shell
 from grader.runtime.wire import messages as m
 from grader.runtime.wire.channel import Channel
@@ -58,14 +59,39 @@ model.fit(np.eye(4), [0, 1, 0, 1]).score(np.eye(4), [0, 1, 0, 1])
 }
 _MESSAGE_BYTES = 2**20
 _ROUNDS = 10  # Python specialises a function's bytecode, and so writes to it, after a few calls.
+_FORKS_OF_A_CLASS = 10  # After so many, more are likely to come.
+_LIGHT_NOTEBOOK_SECONDS = 0.03
+_RARER_WARM_UP_SECONDS = 0.7
 
 
-def warm(shell: Shell, thoroughly: bool) -> None:
+class WarmUp:
+    """Warms the template in three stages, each once it is likely to pay for itself."""
+
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._forks = 0
+        self._did_rarer = False
+        _warm(shell, rounds=1)
+
+    def before_fork(self) -> None:
+        self._forks += 1
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        excess = children.ru_utime + children.ru_stime - self._forks * _LIGHT_NOTEBOOK_SECONDS
+        is_class = self._forks >= _FORKS_OF_A_CLASS
+        needs_rarer = is_class and not self._did_rarer and excess > _RARER_WARM_UP_SECONDS
+        if needs_rarer or self._forks == _FORKS_OF_A_CLASS:
+            self._did_rarer |= needs_rarer
+            _warm(self._shell, _ROUNDS, with_rarer=needs_rarer)
+            huge_pages.collapse()
+
+
+def _warm(shell: Shell, rounds: int, with_rarer: bool = False) -> None:
     """Afterwards a child that does the usual things has few imports to do and pages to copy."""
-    for _ in range(_ROUNDS if thoroughly else 1):
-        _serve_sample(shell, [usual for name, (usual, _) in _CELLS.items() if name in sys.modules])
-    if thoroughly:
-        _serve_sample(shell, [rarer for name, (_, rarer) in _CELLS.items() if name in sys.modules])
+    cells = [pair for library, pair in _CELLS.items() if library in sys.modules]
+    for _ in range(rounds):
+        _serve_sample(shell, [usual for usual, _ in cells])
+    if with_rarer:
+        _serve_sample(shell, [rarer for _, rarer in cells])
     gc.freeze()  # A collection would visit, and in a child copy, every page.
     shell.show_outputs(False)
     shell.outputs.room = 0
@@ -78,7 +104,7 @@ def warm(shell: Shell, thoroughly: bool) -> None:
 def _serve_sample(shell: Shell, sources: list[str]) -> None:
     """Serves a short notebook as a child will. Its requests and replies fit the socket's buffer."""
     pack = StudentPeer(lambda request: request, _MESSAGE_BYTES).pack
-    requests: list[m.Message] = [m.Run("x = 1\n1 / 0", 0)]
+    requests: list[m.Message] = [m.Run("one = 1\none / 0", 0)]
     for source in sources:
         requests += [m.Run(source, 0), m.Operate("value", "read", [pack([None])])]
     requests += [m.Isolate(["f"], 0), m.Operate("f", "call", [pack([np.ones(2), 1.0, None])])]
