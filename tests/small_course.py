@@ -18,7 +18,7 @@ PROBLEMS = {
     "w.3": ("List them.", "", "rows = ...", "rows = [3, 1, 2]", 'problem.value("rows")'),
     "w.4": (
         "Sort them.",
-        "rows_seen = 3",
+        "rows = [2, 3, 1]\nrows.reverse()\ndoubles = 2",
         "rows = ...",
         "rows = [1, 2, 3]",
         'problem.value("rows")',

@@ -13,7 +13,7 @@ from grader.notebook import markers
 from grader.notebook.blank import answered_names
 from grader.notebook.outline import Outline
 from grader.notebook.read import Cell
-from grader.notebook.source import Names, defines_afresh, names_in, parse_cell
+from grader.notebook.source import Names, defines_afresh, names_in, parse_cell, possible_targets
 
 _MOST_POSITIONS = 12
 
@@ -34,6 +34,7 @@ class Layout:
         self.outline = outline
         self.shared = outline.shared_names()
         self._indices = {cell.number: index for index, cell in enumerate(cells)}
+        self._targets: dict[int, set[str]] = {}
         self._names: dict[int, Names] = {}
         self._headings = [
             markers.headings(cell.source, outline.answers) if cell.kind != "code" else []
@@ -76,9 +77,14 @@ class Layout:
         return [
             index
             for index in indices
-            if any(name in self.cells[index].source for name in names)
+            if not names.isdisjoint(self._possible_targets(index))
             and not names.isdisjoint(self.names(index).bound | self.names(index).changed)
         ]
+
+    def _possible_targets(self, index: int) -> set[str]:
+        if index not in self._targets:
+            self._targets[index] = possible_targets(self.cells[index].source)
+        return self._targets[index]
 
     def is_for_another(self, index: int, name: str, problem: str) -> bool:
         """Whether this cell's definition of the name was made for another problem."""
@@ -129,24 +135,30 @@ class Layout:
     def _owners(self) -> Iterable[set[str]]:
         """A problem that has lost its heading starts where one of its answers is first given."""
         unstarted = [id_ for id_ in self.outline.answers if id_ not in self._headed]
-        unchecked = set(self._checked)
         current: set[str] = set()
         for index, cell in enumerate(self.cells):
             starting = {*self._headings[index][-1:], *self._checks[index]}
             if unstarted and cell.kind == "code" and not markers.only_shows(cell.source):
-                # Until a problem's self-check, a name that it shares with the next is its own.
-                taken = {n for id_ in current & unchecked for n in self.outline.answers[id_]}
-                given = answered_names(cell.source) | (self.names(index).changed & self.shared)
-                given -= taken
-                for id_ in unstarted:
-                    if not given.isdisjoint(self.outline.answers[id_]):
-                        starting.add(id_)
-                        given -= set(self.outline.answers[id_])
+                starting.update(self._answered_in(index, unstarted))
             if starting or markers.is_summary(cell.source):
                 current = starting & self.outline.answers.keys()
                 unstarted = [id_ for id_ in unstarted if id_ not in starting]
-                unchecked.difference_update(self._checks[index])
             yield current
+
+    def _answered_in(self, index: int, problems: list[str]) -> Iterable[str]:
+        """A name that several problems share is for the one whose self-check comes next."""
+        source = self.cells[index].source
+        if self.outline.is_handed_out(source):
+            return
+        given = answered_names(source) | (self.names(index).changed & self.shared)
+        for problem in problems:
+            names = given.intersection(self.outline.answers[problem])
+            if names and names <= self.shared and problem in self._checked:
+                upcoming = next(filter(None, self._checks[index:]), [])
+                names = names if problem in upcoming else set()
+            if names:
+                yield problem
+                given -= names
 
     def _seen_at(self, problem: str, section: list[int]) -> int:
         """The section's last self-check or, with none, the place where that would have been."""

@@ -95,6 +95,8 @@ class Readings:
             return True  # Nothing says which of the later code is for this problem.
         if not (cells := layout.students_code(last.position, position)):
             return False
+        if not self._answers:  # Its checks look at the notebook as a whole.
+            return not is_past
         if redefined or any(map(_lacks_name, failures)):
             return True
         # Later problems go on with the names that they share with this one.

@@ -12,7 +12,7 @@ from grader.notebook.blank import has_gap, is_blank_statement, squeezed
 from grader.notebook.source import fenced_code, names_in, statements_of
 from grader.notebook.write import NewCell
 
-_PICTURE = re.compile(r"^!\[.*", re.M)
+_PICTURE_OR_COMMENT = re.compile(r"^(?:!\[|#).*", re.M)
 
 
 class Outline(Struct, frozen=True):
@@ -38,11 +38,13 @@ class Outline(Struct, frozen=True):
         for cell in cells:
             owners = [id_ for id_ in answers if cell.id.startswith(f"{id_}-")]
             owner = max(owners, key=len, default="")
-            digest = _digest(cell.source)
-            texts[digest] = owner if texts.get(digest, owner) == owner else ""
+            statements = statements_of(cell.source) if cell.kind == "code" else []
+            # A script is cut into statements, so each of those must be known by itself.
+            for digest in map(_digest, [cell.source, *(each.text for each in statements)]):
+                texts[digest] = owner if texts.get(digest, owner) == owner else ""
             for example in fenced_code(cell.source) if cell.kind == "markdown" else []:
                 texts[_digest(f"```{example}")] = owner
-            for statement in statements_of(cell.source) if cell.kind == "code" else []:
+            for statement in statements:
                 node = statement.node
                 for name in sorted(names_in(node).bound - asked):
                     provided.setdefault(name, owner)
@@ -87,6 +89,6 @@ def _is_half_given(function: ast.FunctionDef) -> bool:
 
 
 def _digest(text: str) -> str:
-    """Pictures are left out, since they are drawn anew for each release."""
-    kept = squeezed(_PICTURE.sub("", text) if "![" in text else text)
+    """Pictures are drawn anew for each release, and an export to a script adds comments."""
+    kept = squeezed(_PICTURE_OR_COMMENT.sub("", text)) or squeezed(text)
     return hashlib.sha256(kept.encode()).hexdigest()[:12]

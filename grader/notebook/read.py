@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from grader.errors import GraderError
 from grader.limits import MB, Limits
-from grader.notebook.source import parse, parse_cell
+from grader.notebook.source import parse_cell
 
 COMMENT = "comment"  # The id of a Markdown cell that was a comment in a script.
 
@@ -22,11 +22,12 @@ _SCRIPT_CELL = re.compile(r"^(?=# ?%%|# In ?\[)", re.MULTILINE)
 _DEFINITION = re.compile(r"(?<=\n\n)(?=def |class |@|\w+ = )")
 # The Markdown that matters, as an export writes it: in comments or, from Colab, in a string.
 _PROSE = re.compile(
-    r"^((?:# (?:#{1,4} |<!-- answer:).*\n?)(?:#(?! ?%%| In ?\[).*\n?)*)(?![ \t]+\S)"
+    r"^(?:# %% \[markdown\].*\n|(?=# #{1,4} |# <!-- answer:))((?:\n*+#(?! ?%%| In ?\[).*+)++)"
     r'|(?<![^\n]\n)^"""((?=#{1,4} |<!-- answer:)(?s:.*?))"""$',
     re.MULTILINE,
 )
 _PROSE_STARTS = re.compile(r"^(?=#{1,4} |<!-- answer:)", re.MULTILINE)
+_PAYLOAD = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{1000,}=*")
 _MOST_VALUES = 10**6
 
 
@@ -187,13 +188,15 @@ def _script_cells(filename: str, text: str) -> Iterator[_Source]:
         start = 0
         for prose in _PROSE.finditer(cell):
             code = cell[start : prose.start()]
-            if parse_cell(code) is None:  # The lines stand inside a string, say.
+            is_indented_below = cell[prose.end() :].lstrip("\n").startswith((" ", "\t"))
+            if is_indented_below or parse_cell(code) is None:  # Inside a function or a string.
                 break
             if code.strip():
                 yield _Source("code", code)
-            markdown = re.sub(r"(?m)^# ?", "", prose[1]) if prose[1] else prose[2]
-            for part in filter(None, _PROSE_STARTS.split(markdown)):
-                yield _Source("markdown", part, id=COMMENT)
+            blocks = re.split(r"\n\n+", prose[1]) if prose[1] else []
+            for markdown in [re.sub(r"(?m)^# ?", "", block) for block in blocks] or [prose[2]]:
+                for part in filter(None, _PROSE_STARTS.split(markdown)):
+                    yield _Source("markdown", part, id=COMMENT)
             start = prose.end()
         if not start or cell[start:].strip():
             yield _Source("code", cell[start:])
@@ -203,7 +206,7 @@ def _split_script(text: str) -> list[str]:
     """Cuts a script into cells, so that one accident does not cost all that follows it."""
     if len(cells := _SCRIPT_CELL.split(text)) > 2:
         return cells
-    tree = parse(text)
+    tree = parse_cell(_PAYLOAD.sub("", text))  # An exported set-up cell is too long to parse.
     if tree is None:
         return _DEFINITION.split(text)
     lines = text.split("\n")

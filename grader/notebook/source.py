@@ -14,6 +14,10 @@ _MAGIC = re.compile(r"^([ \t]*)(?:%%?[A-Za-z]|!(?!=)).*", re.M)
 _ASSIGNED_MAGIC = re.compile(r"^([ \t]*[\w, ]{1,200}=[ \t]*)[%!].*", re.M)
 _CELL_BREAK = re.compile(r"^# %%[ \t]*$", re.M)
 _FENCED = re.compile(r"^```\w*\n(.*?)^```", re.M | re.S)
+_WORD = re.compile(r"\w+")
+_BODY = re.compile(r"^((?:def|class) +\w+).*(?:\n(?:[ \t].*|$))*", re.M)
+# The start of each statement, up to its first call or the `=` before that.
+_TARGETS = re.compile(r"(?:^|[:;])[ \t(]*(?:[^(\n]*=|[^(\n]*)", re.M)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -117,6 +121,11 @@ def mentions_definition(source: str, name: str) -> bool:
     ways = rf"(?:def|class) +{word}|[\w, (]{{0,200}}{word}[\w, ):]{{0,200}}=(?!=)"
     imported = rf"(?:import|from) .{{0,200}}{word}"
     return re.search(rf"^[ \t]{{0,40}}(?:{ways}|{imported})", source, re.M) is not None
+
+
+def possible_targets(source: str) -> set[str]:
+    """The words that a cell may bind or change. It is rough, and much quicker than a parse."""
+    return set(_WORD.findall(" ".join(_TARGETS.findall(_BODY.sub(r"\1", source)))))
 
 
 @dataclass

@@ -1,13 +1,11 @@
 """Judges the answers in a live IPython kernel, through the same wire as in grading."""
 
 import contextlib
-import random
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.judge.checks.base import Finding
@@ -22,6 +20,7 @@ from grader.notebook.outline import Outline
 from grader.notes import Note
 from grader.notes.notebook import answer_cell_not_run, changed_by_another_cell, not_run_yet
 from grader.results import ProblemResult
+from grader.runtime.student import chance
 from grader.runtime.student.answers import Answers
 from grader.runtime.student.calls import Calls
 from grader.runtime.student.effects import Printed
@@ -137,25 +136,22 @@ class Kernel:
     def isolated(self, answers: list[str], seed: int) -> Iterator[None]:
         """Afterwards each name holds what it held before, and the random numbers go on."""
         namespace, before = self._namespace, dict(self._namespace)
-        states = random.getstate(), np.random.get_state()
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
         for name in self.cells.stale_names():
             namespace.pop(name, None)
         try:
             with (
+                chance.restored(),
                 self._answers.as_they_stood(answers),
                 contextlib.redirect_stdout(self._printed),
                 warnings.catch_warnings(action="ignore"),
             ):
+                chance.seed(seed)
                 yield
         finally:
             for name in namespace.keys() - before.keys():
                 del namespace[name]
             namespace.update(before)
             self._calls.lent.clear()
-            random.setstate(states[0])
-            np.random.set_state(states[1])
 
     @contextlib.contextmanager
     def as_values(self) -> Iterator[None]:

@@ -140,6 +140,14 @@ def test_an_exported_script_keeps_its_sections(judge, prose):
     assert outcome(judge(script.encode(), "a.py")) == {}
 
 
+def test_a_given_cell_below_a_self_check_changes_no_answer(judge):
+    cells = list(cells_of({}))
+    cells.insert(cells.index('grader.check("w.3")') + 1, "rows.reverse()")
+    payload = f'grader.setup("""\n{"A" * 300_000}\n""")'
+    script = "\n\n".join([payload, *(c if isinstance(c, str) else f"# {c[1]}" for c in cells)])
+    assert outcome(judge(notebook(*cells))) == outcome(judge(script.encode(), "a.py")) == {}
+
+
 def test_with_no_self_check_a_rewrite_that_scores_less_is_held(judge):
     result = judge(notebook(*cells_of({"w.1": ["t = 17", "t = 5"]}, checks=False)))["w.1"]
     assert (result.status, result.score) == ("needs-review", 0)

@@ -172,12 +172,11 @@ def test_it_shows_prints_and_says_what_it_did_not_check(student):
     assert "Not checked here" in student.run("w-5-check")
 
 
-def test_another_answer_s_name_is_not_taken_for_a_slip(student):
+def test_a_name_that_we_handed_out_is_not_taken_for_a_slip(student):
     student.start().run("w-3-answer", "row = [1]")
     assert "did you mean `row`" in student.run("w-3-check")
-    student.run("w-3-answer", "rows = ...")
-    student.run("w-4-given")
-    assert "did you mean" not in student.run("w-3-check")
+    student.run("w-2-answer"), student.run("w-4-given")
+    assert "did you mean" not in student.run("w-2-check")
 
 
 def test_the_closing_check_judges_the_saved_file_afresh(student):
