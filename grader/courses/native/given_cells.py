@@ -45,9 +45,9 @@ class GivenCells:
         ours = {_form(s) for text in all_given for c in cells_of(text) for s in _definitions(c)}
         edits = []
         for statement in missing:
-            names = names_in(statement.node).bound
-            for cell, own in self._defining(names) if names.isdisjoint(answers) else ():
-                if names_in(own.node).bound == names and _form(own) not in ours:
+            names = set.union(*_effects(statement))
+            for cell, own in self._defining(names) if names and names.isdisjoint(answers) else ():
+                if _effects(own) == _effects(statement) and _form(own) not in ours:
                     edits.append(Edit(cell.number, own, statement))
                     break
         return edits
@@ -69,6 +69,12 @@ class GivenCells:
     def _defining(self, names: Collection[str]) -> list[tuple[Cell, Statement]]:
         likely = (cell for cell in self._cells if all(name in cell.source for name in names))
         return [(cell, statement) for cell in likely for statement in _definitions(cell.source)]
+
+
+def _effects(statement: Statement) -> tuple[set[str], set[str]]:
+    """The names that it binds and, if there are none, those that it changes in place."""
+    names = names_in(statement.node)
+    return names.bound, set() if names.bound else names.changed
 
 
 @functools.lru_cache(256)
