@@ -4,12 +4,17 @@ import re
 from collections.abc import Sequence
 
 from grader.judge.checks.base import Check
+from grader.judge.plain import unpacked
+from grader.values import parts
 from grader.values.compare import RTOL
 
 
 def rules_of(checks: Sequence[Check], needs: Sequence[tuple[str, str]] = ()) -> list[str]:
     """Sentences in Markdown."""
     sentences = [rule for check in checks for rule in check.rules()]
+    # The last case of a check is its largest, so it shows the most of the result's form.
+    values = (unpacked(value) for check in checks for value in check.expected_values()[-1:])
+    sentences += [rule for value in values for rule in parts.rules(value)]
     if needs:
         earlier = ", ".join(dict.fromkeys(f"`{name}`" for _, name in needs))
         sentences.append(f"This builds on your {earlier}: a mistake there does not cost you twice.")
@@ -34,5 +39,5 @@ def _tolerances(checks: Sequence[Check]) -> list[str]:
 
 
 def _tolerance_text(rtol: float, atol: float) -> str:
-    parts = [f"{size:g} {word}" for size, word in [(rtol, "relative"), (atol, "absolute")] if size]
-    return re.sub(r"e-0(\d)", r"e-\1", " plus ".join(parts))
+    sizes = [f"{size:g} {word}" for size, word in [(rtol, "relative"), (atol, "absolute")] if size]
+    return re.sub(r"e-0(\d)", r"e-\1", " plus ".join(sizes))

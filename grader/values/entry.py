@@ -121,6 +121,10 @@ class ValueType:
         """What a student may be told of a secret value, such as "a table of 3 rows"."""
         return ""
 
+    def rule(self, value: Any) -> str:
+        """What the student's notebook says of how such a value is compared, or ""."""
+        return ""
+
     def unfit(self, value: Any) -> str:
         """Why an answer cannot be compared with this value, or "" if it can."""
         return ""

@@ -68,14 +68,17 @@ class _PanelReader:
         self._legend = [text.get_text() for text in legend.get_texts()] if legend else []
         handles = legend.legend_handles if legend else []
         pairs = zip(handles, self._legend, strict=False)
-        self._by_colour = {_colours(handle)[0]: text for handle, text in pairs if handle}
+        self._by_colour = {_colours(handle)[0]: text for handle, text in pairs}
 
     def panel(self, is_alone: bool) -> Panel:
         axes = self._axes
-        if axes.name == "3d":
-            self._unread.append("three dimensions")
-        else:
-            self._read_marks()
+        try:
+            if axes.name == "3d":
+                self._unread.append("three dimensions")
+            else:
+                self._read_marks()
+        except (ValueError, TypeError, AttributeError, IndexError):
+            self._unread.append("an unusual kind of plot")
         titles = [axes.get_title(side) for side in ("center", "left", "right")]
         title = next(filter(None, titles), axes.figure.get_suptitle() if is_alone else "")
         words = {"title": title, "x label": axes.get_xlabel(), "y label": axes.get_ylabel()}
@@ -120,7 +123,9 @@ class _PanelReader:
         # A box plot is made of lines that are kept out of the legend, and of their medians.
         has_boxes = any(each.get_label() == "_nolegend_" for each in self._axes.lines[:3])
         is_part_of_box = has_boxes and not self._has("ErrorbarContainer")
-        if line.get_transform() != self._axes.transData:  # From `axhline` or `axvline`.
+        if type(line).__name__ == "AxLine":
+            self._unread.append("an `axline`")
+        elif line.get_transform() != self._axes.transData:  # From `axhline` or `axvline`.
             is_level = line.get_transform() == self._axes.get_yaxis_transform()
             level, place = (y[:1], [np.nan]) if is_level else ([np.nan], x[:1])
             self._add_rows("guide lines", series, place, level)
@@ -137,6 +142,8 @@ class _PanelReader:
         if kind == "PathCollection":
             x, y = np.ma.filled(collection.get_offsets().astype(float), np.nan).T
             self._add_rows("points", self._series(collection), x, y)
+        elif kind in ("Quiver", "Barbs"):
+            self._unread.append("arrows")
         elif kind == "QuadMesh":
             self._image(collection.get_array())
         elif kind == "LineCollection":
@@ -217,8 +224,8 @@ class _PanelReader:
 
 def _colours(artist: Any) -> list[bytes]:
     colours = importlib.import_module("matplotlib.colors")
-    given = artist.get_facecolor() if hasattr(artist, "get_facecolor") else artist.get_color()
-    return [row.tobytes() for row in colours.to_rgba_array(given)[:, :3].round(3)] or [b""]
+    getter = getattr(artist, "get_facecolor", None) or getattr(artist, "get_color", list)
+    return [row.tobytes() for row in colours.to_rgba_array(getter())[:, :3].round(3)] or [b""]
 
 
 def _on(axis: Any, places: np.ndarray, is_dodged: bool) -> Column:

@@ -39,6 +39,11 @@ def size(value: Any) -> int:
     return total
 
 
+def rules(value: Any) -> list[str]:
+    """What the student's notebook says of the types in this value of the solution's."""
+    return list(dict.fromkeys(filter(None, (entry.rule(part) for _, entry, part in walk(value)))))
+
+
 def unfit(value: Any) -> str:
     """Why an answer cannot be compared with this value of the solution's, or "" if it can."""
     return next(filter(None, (entry.unfit(part) for _, entry, part in walk(value))), "")

@@ -36,6 +36,10 @@ def each_group(method):
     return draw
 
 
+def plot_sine(ax, x, height=1.0):
+    ax.plot(x, height * np.sin(x))
+
+
 # The first of each is the solution.
 SAME = {
     "line": [
@@ -75,6 +79,15 @@ SAME = {
         lambda ax: ax.stairs(*np.histogram(DATA.y, 5), fill=True),
         lambda ax: sns.histplot(DATA.y, bins=5, element="step", ax=ax),
         lambda ax: sns.histplot(DATA.y, bins=5, ax=ax),
+    ],
+    "function": [
+        lambda ax: plot_sine(ax, np.linspace(0, 2 * np.pi, 100)),
+        lambda ax: plot_sine(ax, np.arange(0, 2 * np.pi, 0.1)),
+        lambda ax: plot_sine(ax, np.linspace(0, 2 * np.pi, 1000)),
+    ],
+    "straight line": [
+        lambda ax: ax.plot(DATA.y, 2 * DATA.y + 1),
+        lambda ax: ax.plot([1, 5], [3, 11]),
     ],
     "months": [lambda ax: ax.plot(MONTHLY), lambda ax: MONTHLY.plot(ax=ax)],
     "days": [lambda ax: ax.plot(DAILY), lambda ax: DAILY.plot(ax=ax)],
@@ -137,6 +150,15 @@ def test_labels_legends_and_the_order_of_bars_count_as_asked():
     assert first_difference(swapped, drawn_by(each_group("plot")))
     bars, turned = (drawn_by(draw) for draw in SAME["bars"][:2])
     assert first_difference(turned, bars, ordered=True)
+
+
+@pytest.mark.parametrize(
+    ("end", "points", "height"),
+    [(2, 100, 1.001), (2, 300, 1.05), (1.9, 300, 1), (2, 8, 1), (2, 2, 1)],
+)
+def test_another_function_or_range_or_too_few_points_is_wrong(end, points, height):
+    drawn = drawn_by(lambda ax: plot_sine(ax, np.linspace(0, end * np.pi, points), height))
+    assert first_difference(drawn, drawn_by(SAME["function"][0]))
 
 
 def test_a_solution_may_not_show_what_cannot_be_compared():

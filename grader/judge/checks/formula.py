@@ -134,6 +134,9 @@ class FormulaCheck(Check, frozen=True, kw_only=True):
         if not verdict.witness or (self.expected is not None and self._is_constant()):
             return str(verdict.reason)
         point = ", ".join(f"{name} = {value}" for name, value in verdict.witness.items())
+        if self.expected is not None and self._reference().head == "Eq":
+            holds = verdict.answer_value == "1"
+            return f"At {point} it " + ("holds, but should not." if holds else "does not hold.")
         return f"At {point} it gives {verdict.answer_value}; expected {verdict.reference_value}."
 
     def _reference(self) -> Any:

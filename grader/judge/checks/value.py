@@ -1,5 +1,6 @@
 """`problem.number` and `problem.value`: an answer that is read once, and is the solution's."""
 
+import dataclasses
 import math
 from typing import Any, Literal, Self, Unpack
 
@@ -144,12 +145,16 @@ class ValueCheck(Check, frozen=True, kw_only=True):
         return replace(finding, details=self._feedback(value, difference))
 
     def _feedback(self, value: Any, difference: Difference | None) -> tuple[Detail, ...]:
+        if difference and not difference.path:
+            difference = dataclasses.replace(difference, name="It")
         why = diagnose(difference, secret=True) if difference else ""
         if not why and self.outline not in ("", outline(value)):
             why = f"It should be {self.outline}."
         elif not why and self.single and _single_number(value) is None:
             why = "It should be a single number."
         text = f"`{self.name}` is {outline(value) or show(value, digits=10)}, which is not right."
+        if difference and difference.rows:
+            text = f"`{self.name}` is not right."
         message = Message(f"{text} {why}".rstrip())
         own_rows = own_rows_of(difference) if difference else None
         return (message, own_rows) if own_rows else (message,)

@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 _FIELDS = tuple[dict[str, str], dict[str, str], list[str], dict[str, list[Any]], list[str]]
 _EXTRAS = ("guide lines", "segments")  # An answer may add these, as it may add a grid.
 _MOST_TABLES = 500
+# A function may be plotted at other points than the solution's, if it looks the same.
+_GRID_POINTS = 20
+_END_SLACK = 0.02  # Of its width, since `arange` stops short of the end.
+_CURVE_SLACK = 0.005  # Of its height.
 
 
 class Figures(ValueType):
@@ -75,11 +79,15 @@ class Figures(ValueType):
             for kind in sorted(panel.marks.keys() - _EXTRAS):
                 if kind != "lines":
                     yield from (("", _unnamed(table)) for table in panel.marks[kind])
-                elif not _has_bars(panel):  # Only the heights, since `_agree` forgives the rest.
-                    yield from (("", replace(t, columns=t.columns[-1:])) for t in panel.marks[kind])
+                elif not _has_bars(panel):  # Only what `_agree` needs to be the same.
+                    lines = (line for line in panel.marks[kind] if _curve(line) is None)
+                    yield from (("", replace(line, columns=line.columns[-1:])) for line in lines)
 
     def ignores_order(self, value: Any, ordered: bool) -> bool:
         return True
+
+    def rule(self, value: Any) -> str:
+        return "A figure is compared by its data, labels and scales, not by its style."
 
     def unfit(self, value: Any) -> str:
         if not value.panels:
@@ -95,7 +103,8 @@ class Figures(ValueType):
         return ""
 
     def digest(self, value: Any, digester: Digester) -> bytes:
-        tables = sorted(digester.of(table) for _, table in self.parts(value))
+        marks = (table for panel in value.panels for each in panel.marks.values() for table in each)
+        tables = sorted(digester.of(_unnamed(table)) for table in marks)
         described = [
             (*map(folded, p.words.values()), p.scales, bool(p.legend)) for p in value.panels
         ]
@@ -176,7 +185,50 @@ def _agree(returned: Table, expected: Table, comparer: Comparer) -> bool:
             masked = replace(x, values=np.where(unlabelled, -1, x.values))
             columns = tuple(masked if each is x else each for each in tables[side].columns)
             tables[side] = replace(tables[side], columns=columns)
-    return comparer.agree(tables[0], tables[1], "")
+    return comparer.agree(tables[0], tables[1], "") or _same_curve(returned, expected, comparer)
+
+
+def _same_curve(returned: Table, expected: Table, comparer: Comparer) -> bool:
+    """Whether two lines follow one function over one range, through different points."""
+    theirs, ours = _curve(returned), _curve(expected)
+    if theirs is None or ours is None or np.array_equal(theirs[0], ours[0]):
+        return False
+    names = [
+        [column.cells(slice(1)) for column in line.columns[:-2]] for line in (returned, expected)
+    ]
+    width, height = np.ptp(ours[0]), np.ptp(ours[1])
+    ends_apart = np.abs(theirs[0][[0, -1]] - ours[0][[0, -1]]).max()
+    if not comparer.agree(names[0], names[1], "") or ends_apart > _END_SLACK * width:
+        return False
+
+    def gap(points: tuple[np.ndarray, np.ndarray], line: tuple[np.ndarray, np.ndarray]) -> float:
+        x, y = points
+        inside = (line[0][0] <= x) & (x <= line[0][-1])
+        return float(np.abs(np.interp(x, *line) - y)[inside].max(initial=0))
+
+    # The coarser line cuts the corners of the finer one, so it may stray further from it.
+    nearer, further = sorted([gap(theirs, ours), gap(ours, theirs)])
+    slack = _CURVE_SLACK * height + 1e-9 * np.abs(ours[1]).max()
+    return bool(nearer <= slack and further <= 4 * slack)
+
+
+def _curve(line: Table) -> tuple[np.ndarray, np.ndarray] | None:
+    """Its points from left to right, if it is straight or plots a function on an even grid."""
+    is_plain = [column.name for column in line.columns[-2:] if not column.sample] == ["x", "y"]
+    if not is_plain or line.length < 2:
+        return None
+    x, y = (column.numbers for column in line.columns[-2:])
+    if x is None or y is None or not np.isfinite([x, y]).all() or not np.ptp(x.real):
+        return None
+    order = np.argsort(x)
+    x, y = x.real[order].astype(float), y.real[order].astype(float)
+    if np.allclose(y, np.interp(x, x[[0, -1]], y[[0, -1]]), rtol=0, atol=1e-6 * np.ptp(y)):
+        return x, y
+    # At whole numbers a line shows data, of which no point may be left out.
+    is_grid = (
+        len(x) >= _GRID_POINTS and np.allclose(np.diff(x), x[1] - x[0], atol=0) and (x % 1).any()
+    )
+    return (x, y) if is_grid and abs(np.diff(order)).max() == 1 else None
 
 
 def _differs(path: str, returned: Any, expected: Any, fault: str) -> Difference:

@@ -116,6 +116,9 @@ class Quantities(ValueType):
         magnitude = value.magnitude * 1.0
         return Numbers(asarray(magnitude), None, value.unit.factor, value.unit.offset)
 
+    def rule(self, value: Any) -> str:
+        return "A quantity may be in any unit of the right dimension."
+
     def show(self, value: Any, writer: Writer) -> str:
         magnitude = writer.show(value.magnitude).removesuffix(".")
         return f"{magnitude} {shortened(value.unit.text, 40)}".rstrip()

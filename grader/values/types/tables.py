@@ -97,6 +97,13 @@ class Tables(ValueType):
     def outline(self, value: Any) -> str:
         return str(value.outline)
 
+    def rule(self, value: Any) -> str:
+        if value.is_series and value.library == "polars":
+            return ""
+        if value.index or value.is_series:
+            return "A table is matched by its labels, so the index counts."
+        return "A table's columns are matched by name."
+
     def unfit(self, value: Any) -> str:
         for column in (*value.index, *value.columns):
             if column.choices and any(OBJECT in key for key in column.keyed[1]):
