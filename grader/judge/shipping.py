@@ -58,7 +58,9 @@ def rebuild(shipped: Shipped) -> Any:
     _, name, source, needs, defaults = shipped
     namespace = {need: rebuild(value) for need, value in needs.items()}
     namespace["__name__"] = AUTHORS_MODULE
-    exec(compile(source, "<check>", "exec", optimize=0), namespace)
+    filename = f"check {hash(source)}"  # Feedback finds the line of a failed assertion by this.
+    linecache.cache[filename] = len(source), None, source.splitlines(True), filename
+    exec(compile(source, filename, "exec", optimize=0), namespace)
     if defaults:
         namespace[name].__defaults__ = tuple(rebuild(defaults))
     return namespace[name]

@@ -61,6 +61,7 @@ PROBLEMS = {
     ),
     "unchanged": asserts(f("xs", "return sorted(xs)"), "xs = [2, 1]", "assert f(xs) == sorted(xs)"),
     "sorts": asserts(f("xs", "xs.sort()"), "xs = [2, 1]", "f(xs)", "assert xs == [1, 2]"),
+    "lists": asserts(f("xs", "return [*xs, 3]"), "assert f([1]) + [4] == [1, 3, 4]"),
     "catches": asserts(
         f("", "raise KeyError"),
         "try: f()",
@@ -101,6 +102,7 @@ RIGHT = [
     ("object", PAIR.format("type(other) is f and other.x == self.x", TEXT)),
     ("unchanged", f("xs", "xs.sort()", "return xs")),
     ("sorts", f("xs", "xs.reverse()")),
+    ("lists", f("xs", "return np.append(xs, 3)")),
     ("catches", "class Missing(KeyError): pass\n" + f("", "raise Missing")),
 ]
 WRONG = [
@@ -121,6 +123,7 @@ WRONG = [
     ("object", PAIR.format(SAME, "{self.x}"), "expected"),
     ("object", PAIR.format("True", TEXT), "equal everything"),
     ("unchanged", f("xs", "xs.clear()", "return []"), "Not yet true"),
+    ("lists", f("xs", "return xs"), "assert f([1]) + [4]"),
     ("sorts", f("xs", "return sorted(xs)"), "Not yet true"),
 ]
 

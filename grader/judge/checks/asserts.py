@@ -1,6 +1,8 @@
 """`@problem.check`: asserts that run in the judge, and reach the answers through handles."""
 
+import contextlib
 import inspect
+import traceback
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Self
@@ -81,6 +83,7 @@ class AssertsCheck(Check, frozen=True, kw_only=True):
     keeps_arguments: bool = False
     changes_arguments: bool = False  # The solution does.
     uses_operators: bool = False  # The check applies one to an object of the solution's.
+    gets_lists: bool = False  # Lists stay lists, since the check fails on the solution's as arrays.
     carried_failure: str = ""  # How the solution fails on a student's own earlier answers.
 
     def rules(self) -> list[str]:
@@ -95,8 +98,17 @@ class AssertsCheck(Check, frozen=True, kw_only=True):
             variant=AuthorCode(solution.variant),
         )
         drawn = replace(drawn, changes_arguments=True, uses_operators=True)
-        (observed, changed), used = solution.step(lambda p: (drawn._observe(p), p.operators_used))
-        return replace(drawn, changes_arguments=changed, uses_operators=used).expecting(observed)
+        try:
+            return solution.step(drawn._learn)
+        except SolutionFails as with_arrays:
+            with contextlib.suppress(SolutionFails):
+                return solution.step(replace(drawn, gets_lists=True)._learn)
+            raise with_arrays
+
+    def _learn(self, peer: JudgePeer) -> Self:
+        observed, changed = self._observe(peer)
+        learnt = replace(self, changes_arguments=changed, uses_operators=peer.operators_used)
+        return learnt.expecting(observed)
 
     def carried(self, solution: Solution) -> Self:
         finding = self.assess(solution.step(self.observe))
@@ -110,6 +122,8 @@ class AssertsCheck(Check, frozen=True, kw_only=True):
     def _observe(self, peer: JudgePeer) -> tuple[Observed, bool]:
         """What was observed, and whether an answer changed an argument."""
         peer.transcript, peer.operators_reach = [], self.uses_operators
+        if self.gets_lists:
+            peer.tidy = _as_lists
         complaints, any_changed = [], False
         for run in range(len(self.sizes)):
             complaint, changed = self._complaint(peer, run, copies_back=True)
@@ -126,7 +140,9 @@ class AssertsCheck(Check, frozen=True, kw_only=True):
         peer.lent = []
         keeps = self.keeps_arguments
         watcher = CallWatcher(peer, Capture(), Inputs(), keeps=keeps, copies_back=copies_back)
-        _, complaint = run_authors_code(partial(self._run, peer, run, self.sizes[run]), peer)
+        _, complaint = run_authors_code(
+            partial(self._run, peer, run, self.sizes[run]), peer, self.practice
+        )
         return complaint, watcher.saw_a_change
 
     def _run(self, peer: JudgePeer, run: int, size: int) -> None:
@@ -170,18 +186,34 @@ class AssertsCheck(Check, frozen=True, kw_only=True):
         return PASSED if finding.behaviour == self.carried_failure else finding
 
 
-def run_authors_code(run: Callable[[], Any], peer: JudgePeer) -> tuple[Any, str | Raised]:
-    """Its value, and what the student did wrong: a sentence, their exception, or ""."""
+def _as_lists(value: Any) -> Any:
+    """An array will do where the solution gives a list."""
+    return value.tolist() if type(value) is np.ndarray else value
+
+
+def run_authors_code(
+    run: Callable[[], Any], peer: JudgePeer, is_public: bool
+) -> tuple[Any, str | Raised]:
+    """Its value, and what the student did wrong: a sentence, their exception, or "".
+
+    The line of an assertion with no message is quoted, if the check's source `is_public`.
+    """
     try:
         with np.errstate(all="ignore"):
             return run(), ""
     except RemoteError as error:
         return None, error.raised
     except AssertionError as error:
-        return None, str(error)[:1000] or "This does not hold."
+        if str(error):
+            return None, str(error)[:1000]
+        line = traceback.extract_tb(error.__traceback__)[-1].line if is_public else ""
+        return None, f"This does not hold{f': `{line}`' if line else '.'}{_last_value(peer)}"
     except _BAD_FORM as error:
         why = f"{type(error).__name__}: {str(error)[:200]}"
         complaint = f"Your answer does not have the form that the prompt asks for ({why})."
-        if returned := [result for result in peer.transcript or [] if isinstance(result, bytes)]:
-            complaint += f"\nThe last value that it gave was {show(unpacked(returned[-1]))}"
-        return None, complaint
+        return None, complaint + _last_value(peer)
+
+
+def _last_value(peer: JudgePeer) -> str:
+    returned = [result for result in peer.transcript or [] if isinstance(result, bytes)]
+    return f"\nThe last value that it gave was {show(unpacked(returned[-1]))}" if returned else ""

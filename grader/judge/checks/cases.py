@@ -1,5 +1,6 @@
 """`@problem.cases`: generated calls, on which an answer must do what the solution does."""
 
+import dataclasses
 import importlib
 import inspect
 import math
@@ -232,7 +233,7 @@ class CasesCheck(Check, frozen=True, kw_only=True):
         watcher = CallWatcher(peer, self.compared, case.inputs, keeps=bool(self.keeps_arguments))
         answer = StudentObject(peer, self.answers[0], self.answers[0])
         use = partial(self.through.value, answer, *arguments)
-        result, complaint = run_authors_code(lambda: packed(use()), peer)
+        result, complaint = run_authors_code(lambda: packed(use()), peer, is_public=False)
         if complaint:
             result = complaint if isinstance(complaint, Raised) else Raised("", complaint)
         return result, watcher.effects
@@ -304,10 +305,13 @@ class CasesCheck(Check, frozen=True, kw_only=True):
             if change := first_change(after, wanted, tolerance):
                 place, difference = change
                 name = self.parameters[place] if place < len(self.parameters) else "its argument"
+                if not difference.name:
+                    named = f"After the call, `{name}{difference.path}`"
+                    difference = dataclasses.replace(difference, name=named)
                 details = contrast(after[place], wanted[place], difference, f"left {name} as")
                 if not case.effects.arguments:
                     said = Message(f"It must not change `{name}`. Work on a copy.")
-                    details = [*(d for d in details if not isinstance(d, Message)), said]
+                    details = [said, *(d for d in details if not isinstance(d, Message))]
                 return Fault(tuple(details), behaviour.of_difference(difference))
         return effects.first_fault(done, case.effects, self.compared, self.tolerance)
 

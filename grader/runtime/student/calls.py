@@ -10,12 +10,14 @@ from grader.runtime.student.answers import Answers
 from grader.runtime.student.effects import Capturing
 from grader.runtime.student.snippets import Recorder
 from grader.runtime.wire.messages import (
+    NO_EFFECTS,
+    NO_INPUTS,
+    ONLY_ARGUMENTS,
     Action,
     Bind,
     Capture,
     Done,
     Effects,
-    Inputs,
     Listed,
     ListNames,
     Message,
@@ -28,7 +30,6 @@ from grader.runtime.wire.peer import Remote, StudentPeer
 from grader.values.packing import Unsendable
 
 CellOf = Callable[[str], int | None]  # From a code object's file name to its cell's number.
-_ARGUMENTS, _NO_INPUTS, _NO_EFFECTS = Capture(arguments=True), Inputs(), Effects()
 
 
 def describe(error: BaseException, cell_of: CellOf) -> Raised:
@@ -91,7 +92,7 @@ class Calls(StudentPeer):
         room = self.limit
         for index, call in enumerate(request.calls):
             reached(index)
-            done = _NO_EFFECTS
+            done = NO_EFFECTS
             try:
                 target, arguments = self.find(request.target), self.unpack(call)
                 if request.capture:
@@ -103,7 +104,7 @@ class Calls(StudentPeer):
                     raise Unsendable("the value is too large")
                 room -= size
             except self.survives as error:
-                result, done = self._describe(error), _NO_EFFECTS
+                result, done = self._describe(error), NO_EFFECTS
             results.append(result)
             effects.append(done)
         return Returned(results, effects if request.capture else [])
@@ -124,9 +125,11 @@ class Calls(StudentPeer):
             after = self.pack(arguments) if capture.arguments else None
             return result, None if after == request.calls[index] else after
 
-        if capture == _ARGUMENTS and inputs == _NO_INPUTS:  # The usual case, so it is kept quick.
+        if (
+            capture == ONLY_ARGUMENTS and inputs == NO_INPUTS
+        ):  # The usual case, so it is kept quick.
             result, after = call()
-            return result, Effects(arguments=after) if after else _NO_EFFECTS
+            return result, Effects(arguments=after) if after else NO_EFFECTS
         with Capturing(capture, inputs, arguments) as capturing:
             result, after = call()
             return result, capturing.effects(self.pack, after)
@@ -158,7 +161,7 @@ class Calls(StudentPeer):
 
 
 def _size(result: bytes | Raised, effects: Effects) -> int:
-    if effects is _NO_EFFECTS:
+    if effects is NO_EFFECTS:
         return len(result) if isinstance(result, bytes) else 0
     parts = [result, effects.printed, effects.arguments, effects.figures, *effects.files.values()]
     return sum(len(part) for part in parts if isinstance(part, bytes | str))

@@ -44,13 +44,13 @@ class Capturing(ExitStack):
         super().__init__()
         self._capture = capture
         self.printed = Printed()
-        self._typed = list(inputs.typed or ())
-        self._lines = len(self._typed)
+        self._typed = io.StringIO("".join(f"{line}\n" for line in inputs.typed or ()))
         self._files = _Files()
         if capture.printed:
             self.enter_context(redirect_stdout(self.printed))
         if inputs.typed is not None:
             self.enter_context(_replaced(builtins, "input", self._read_line))
+            self.enter_context(_replaced(sys, "stdin", self._typed))
         if capture.files or inputs.files:
             self.enter_context(self._files.watching(inputs.files, arguments))
         self.figures: list[Any] = []
@@ -67,7 +67,7 @@ class Capturing(ExitStack):
             files=self._files.written() if self._capture.files else {},
             figures=pack(_as_one_figure(drawn)) if drawn and self._capture.figures else None,
             pictures=list(map(_png, drawn[:MAX_PICTURES])) if self._capture.pictures else [],
-            lines_read=self._lines - len(self._typed),
+            lines_read=self._typed.getvalue().count("\n", 0, self._typed.tell()),
         )
 
     def _watch_figures(self) -> None:
@@ -93,9 +93,9 @@ class Capturing(ExitStack):
 
     def _read_line(self, prompt: object = "") -> str:
         """The prompt is not printed, so its wording is the student's choice."""
-        if not self._typed:
+        if not (line := self._typed.readline()):
             raise EOFError("input() was called again, but nothing more was typed")
-        return self._typed.pop(0)
+        return line.removesuffix("\n")
 
 
 def _close_figures() -> None:

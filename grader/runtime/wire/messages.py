@@ -127,6 +127,9 @@ class Effects(Struct, frozen=True, array_like=True):
     lines_read: int = 0
 
 
+ONLY_ARGUMENTS, NO_INPUTS, NO_EFFECTS = Capture(arguments=True), Inputs(), Effects()
+
+
 class Operate(Message, frozen=True):
     """Do one thing to an answer or a handle, once for each packed list of arguments."""
 

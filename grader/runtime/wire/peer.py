@@ -13,6 +13,8 @@ import msgspec
 import numpy as np
 
 from grader.runtime.wire.messages import (
+    NO_INPUTS,
+    ONLY_ARGUMENTS,
     Action,
     Capture,
     Effects,
@@ -30,7 +32,6 @@ _MINE, _YOURS, _LIBRARY = range(3)
 _INNARDS = (types.ModuleType, types.FrameType, types.CodeType, types.TracebackType)
 _MAX_NESTING = 40
 _TRANSCRIPT_ITEMS = 200
-_ARGUMENTS, _NO_INPUTS = Capture(arguments=True), Inputs()
 _UNCHANGING = frozenset({int, float, str, bool})
 _UNARY = ("neg", "pos", "invert", "abs", "str", "repr", "int", "float", "bool", "hash")
 _BINARY = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
@@ -259,7 +260,7 @@ class JudgePeer(Peer):
     def operate(
         self, target: int | str, action: Action, args: Sequence[object], keywords: object = None
     ) -> Any:
-        only_arguments = self.capture == _ARGUMENTS and self.inputs == _NO_INPUTS
+        only_arguments = self.capture == ONLY_ARGUMENTS and self.inputs == NO_INPUTS
         cannot_change = not keywords and _UNCHANGING.issuperset(map(type, args))
         is_plain = action == "read" or (only_arguments and cannot_change)
         if self.capture is None or self.on_effects is None or is_plain:
