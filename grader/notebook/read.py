@@ -23,10 +23,11 @@ _DEFINITION = re.compile(r"(?<=\n\n)(?=def |class |@|\w+ = )")
 # The Markdown that matters, as an export writes it: in comments or, from Colab, in a string.
 _PROSE = re.compile(
     r"^(?:# %% \[markdown\].*\n|(?=# #{1,4} |# <!-- answer:))((?:\n*+#(?! ?%%| In ?\[).*+)++)"
-    r'|(?<![^\n]\n)^"""((?=#{1,4} |<!-- answer:)(?s:.*?))"""$',
+    r'|(?<![^\n]\n)^"""((?=#{1,4} |<!-- answer:)(?:[^"]|"(?!""))*+)"""[ \t]*$',
     re.MULTILINE,
 )
 _PROSE_STARTS = re.compile(r"^(?=#{1,4} |<!-- answer:)", re.MULTILINE)
+_INDENTED = re.compile(r"\s*\n[ \t]+\S")
 _PAYLOAD = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{1000,}=*")
 _MOST_VALUES = 10**6
 
@@ -188,9 +189,8 @@ def _script_cells(filename: str, text: str) -> Iterator[_Source]:
         start = 0
         for prose in _PROSE.finditer(cell):
             code = cell[start : prose.start()]
-            is_indented_below = cell[prose.end() :].lstrip("\n").startswith((" ", "\t"))
-            if is_indented_below or parse_cell(code) is None:  # Inside a function or a string.
-                break
+            if _INDENTED.match(cell, prose.end()) or parse_cell(code) is None:
+                break  # The lines stand inside a function or a string.
             if code.strip():
                 yield _Source("code", code)
             blocks = re.split(r"\n\n+", prose[1]) if prose[1] else []

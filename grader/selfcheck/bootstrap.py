@@ -48,7 +48,8 @@ def start(engine: str, needed: "dict[str, str]", wanted: "dict[str, str]") -> No
     except OSError as error:
         raise SetupFailed(f"The set-up could not write its files ({error}). Make room.") from None
     except ImportError as error:
-        raise SetupFailed(f"The set-up stopped: {error}. Upgrade that library.") from None
+        advice = "Install or upgrade that library, or choose another kernel."
+        raise SetupFailed(f"The set-up stopped: {error}. {advice}") from None
 
 
 def _cache() -> Path:
@@ -66,14 +67,12 @@ def _load(engine: str, cache: Path) -> None:
 
     home = cache / f"engine-{hashlib.sha256(engine.encode()).hexdigest()[:16]}"
     entry = home / "grader" / "__init__.py"
-    if not entry.exists():
-        with tempfile.TemporaryDirectory(dir=cache) as draft:
-            for name, source in json.loads(lzma.decompress(base64.b64decode(engine))).items():
-                path = Path(draft, "engine", "grader", name)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(source, encoding="utf-8")
-            with contextlib.suppress(OSError):  # Another kernel may have been quicker.
-                Path(draft, "engine").rename(home)
+    for name, source in json.loads(lzma.decompress(base64.b64decode(engine))).items():
+        if not (path := home / "grader" / name).exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft = path.with_suffix(f".{os.getpid()}")  # Another kernel may be doing the same.
+            draft.write_text(source, encoding="utf-8")
+            draft.replace(path)
     if getattr(sys.modules.get("grader"), "__file__", None) != str(entry):
         for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
             del sys.modules[name]

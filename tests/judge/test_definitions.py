@@ -153,6 +153,11 @@ def test_with_no_self_check_a_rewrite_that_scores_less_is_held(judge):
     assert (result.status, result.score) == ("needs-review", 0)
 
 
+def test_a_written_answer_survives_an_export_to_a_script(judge):
+    script = b"# ## w.5 A problem\n\nslope = 3\n\n# <!-- answer: why -->\n# It is $x$.\n  \n"
+    assert judge(script, "a.py")["w.5"].checks[1].written == "It is $x$."
+
+
 def test_code_that_is_commented_out_is_no_answer(judge):
     assert judge(b"# # My first try\n# t = 17\n\nu = 1", "a.py")["w.1"].status == "unanswered"
 
