@@ -1,6 +1,7 @@
 """The arguments of a call: what an author can put among them, and what an answer did to them."""
 
 import contextlib
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,12 +9,14 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from grader.details import Message
+from grader.judge.effects import Fault
 from grader.judge.plain import Opaque, packed, unpacked
 from grader.runtime.wire.messages import Capture, Effects, Inputs
 from grader.runtime.wire.peer import JudgePeer
-from grader.values import parts
+from grader.values import behaviour, parts
 from grader.values.compare import Difference, Tolerance, differences
-from grader.values.describe import show
+from grader.values.describe import contrast, diagnose, show
 from grader.values.packing import Unsendable
 
 # A step that is taken and taken back, as in `x[i] += h; x[i] -= h`, may leave a rounding error.
@@ -76,6 +79,26 @@ def first_change(
         if difference := next(differences(theirs, ours, tolerance or usual), None):
             return place, difference
     return None
+
+
+def argument_fault(
+    after: bytes, wanted: bytes, names: Sequence[str], tolerance: Tolerance | None
+) -> Fault | None:
+    """With no `tolerance`, the arguments were to stay as they were."""
+    theirs, ours = unpacked(after), unpacked(wanted)
+    change = first_change(theirs, ours, tolerance and replace(tolerance, ordered=True))
+    if change is None:
+        return None
+    place, difference = change
+    name = names[place] if place < len(names) else f"argument {place + 1}"
+    details = contrast(theirs[place], ours[place], difference, f"left {name} as")
+    values = [detail for detail in details if not isinstance(detail, Message)]
+    if tolerance is None:
+        said = f"It must not change `{name}`. Work on a copy."
+    else:
+        named = dataclasses.replace(difference, name=f"After the call, `{name}{difference.path}`")
+        said = diagnose(named) or f"It does not leave `{name}` as it should."
+    return Fault((*values, Message(said)), behaviour.of_difference(difference))
 
 
 class CallWatcher:

@@ -47,6 +47,7 @@ WAYS = {
     "for n in range(5):\n    result = square(n)\n    assert result == slow(n)",
     "generator": "assert all(square(a) == b for a, b in [(2, 4), (37, 1369)])",
     "if_raise": "if square(37) != 1369:\n    raise AssertionError('No.')",
+    "if_raise_other": "if not square(37) == 1369:\n    raise ValueError('No.')",
     "swallowed": "try:\n    assert square(37) == 1369\nexcept Exception:\n    pass",
     "unittest": """
         import unittest

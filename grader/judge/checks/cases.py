@@ -1,6 +1,5 @@
 """`@problem.cases`: generated calls, on which an answer must do what the solution does."""
 
-import dataclasses
 import importlib
 import inspect
 import math
@@ -15,7 +14,13 @@ from msgspec.structs import replace
 
 from grader.details import Call, Detail, Message, Mismatch, Plot
 from grader.judge import curves, effects
-from grader.judge.arguments import CallWatcher, first_change, inputs_text, split_inputs
+from grader.judge.arguments import (
+    CallWatcher,
+    argument_fault,
+    first_change,
+    inputs_text,
+    split_inputs,
+)
 from grader.judge.checks.asserts import run_authors_code
 from grader.judge.checks.base import (
     PASSED,
@@ -299,20 +304,12 @@ class CasesCheck(Check, frozen=True, kw_only=True):
         if done == case.effects:
             return None
         if self.compared.arguments and (done.arguments or case.effects.arguments):
-            after = unpacked(done.arguments or case.call)
-            wanted = unpacked(case.effects.arguments or case.call)
-            tolerance = replace(self.tolerance, ordered=True) if case.effects.arguments else None
-            if change := first_change(after, wanted, tolerance):
-                place, difference = change
-                name = self.parameters[place] if place < len(self.parameters) else "its argument"
-                if not difference.name:
-                    named = f"After the call, `{name}{difference.path}`"
-                    difference = dataclasses.replace(difference, name=named)
-                details = contrast(after[place], wanted[place], difference, f"left {name} as")
-                if not case.effects.arguments:
-                    said = Message(f"It must not change `{name}`. Work on a copy.")
-                    details = [said, *(d for d in details if not isinstance(d, Message))]
-                return Fault(tuple(details), behaviour.of_difference(difference))
+            wanted = case.effects.arguments
+            after = done.arguments or case.call
+            if fault := argument_fault(
+                after, wanted or case.call, self.parameters, self.tolerance if wanted else None
+            ):
+                return fault
         return effects.first_fault(done, case.effects, self.compared, self.tolerance)
 
     def illustrate(self, peer: JudgePeer, finding: Finding) -> tuple[Detail, ...]:

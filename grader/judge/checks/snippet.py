@@ -394,6 +394,8 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         return bool(is_a_choice) and all(is_a_choice)
 
     def weaknesses(self) -> list[str]:
+        if self.asserts_only and not self.sites:
+            return ["it has no assertion of its own, so it passes unless some code raises"]
         return [weakness for site in self.sites if (weakness := site.weakness())]
 
 

@@ -45,13 +45,19 @@ class Assertion:
     message: str = ""  # The author's own, where it is plain text.
 
 
-def assertions_in(node: ast.stmt, dependence: Dependence) -> list[Assertion] | None:
-    """None if the statement asserts nothing that can be cut up."""
+def assertions_in(
+    node: ast.stmt, dependence: Dependence, is_uncaught: bool = False
+) -> list[Assertion] | None:
+    """None if the statement asserts nothing that can be cut up.
+
+    Where an exception `is_uncaught`, `if wrong: raise ValueError` is an assertion as well.
+    """
     match node:
         case ast.Assert(test=test, msg=message):
             pass
         case ast.If(test=wrong, body=[ast.Raise(exc=ast.expr() as error)], orelse=[]):
-            if dependence.origin(getattr(error, "func", error)) != "builtins.AssertionError":
+            kind = dependence.origin(getattr(error, "func", error))
+            if kind != "builtins.AssertionError" and not is_uncaught:
                 return None
             test, message = ast.UnaryOp(ast.Not(), wrong), next(iter(_arguments(error)), None)
         case ast.Expr(value=ast.Call() as call) if helper := _helper(call, dependence):

@@ -71,9 +71,9 @@ class Program:
         self._drawn: set[Variable] = set()
         for node in self._setup:
             if isinstance(node, DEFINITIONS):  # A helper's assertions are those of its caller.
-                self._find_sites(node, 0, conditional=False)
+                self._find_sites(node, 0, conditional=False, is_uncaught=False)
         for number, node in enumerate(self._own):
-            self._find_sites(node, number, conditional=False)
+            self._find_sites(node, number, conditional=False, is_uncaught=True)
 
     @property
     def expects_from_chance(self) -> bool:
@@ -102,12 +102,14 @@ class Program:
         }
         return self._dependence.made_from(expected)
 
-    def _find_sites(self, node: ast.stmt, statement: int, conditional: bool) -> None:
+    def _find_sites(
+        self, node: ast.stmt, statement: int, conditional: bool, is_uncaught: bool
+    ) -> None:
         def add(assertion: Assertion | None) -> None:
             self._sites_at.setdefault(node, []).append(len(self.sites))
             self.sites.append(self._site(node, statement, assertion, conditional))
 
-        if (assertions := assertions_in(node, self._dependence)) is not None:
+        if (assertions := assertions_in(node, self._dependence, is_uncaught)) is not None:
             for assertion in assertions:
                 add(assertion)
             return
@@ -123,8 +125,9 @@ class Program:
                 if mentions_chance(ast.unparse(node.value)):
                     self._drawn.add(target)
         branches = isinstance(node, ast.If | ast.Match | ast.Try)
+        is_uncaught = is_uncaught and isinstance(node, ast.If | ast.For | ast.While)
         for inner in _statements_in(node):
-            self._find_sites(inner, statement, conditional or branches)
+            self._find_sites(inner, statement, conditional or branches, is_uncaught)
 
     def _site(
         self, node: ast.stmt, statement: int, assertion: Assertion | None, conditional: bool
