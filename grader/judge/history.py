@@ -16,7 +16,12 @@ from grader.notebook.read import Cell
 from grader.notebook.source import mentions_definition, names_in, parse_cell
 from grader.notes import Note
 from grader.notes.notebook import cell_stopped, missing_library, taken_from_above
-from grader.notes.refusals import call_refused, needs_skipped_statement, statement_skipped
+from grader.notes.refusals import (
+    call_refused,
+    ended_by_machine,
+    needs_skipped_statement,
+    statement_skipped,
+)
 from grader.runtime.session.session import CellRun
 from grader.runtime.student.answers import BLANK
 from grader.runtime.wire.messages import Kind, Raised, Refusal
@@ -54,6 +59,7 @@ class CellHistory:
         self._helpers: dict[str, int] = {}
         self._blocked: Mapping[str, Refusal] = {}
         self._last_refusal: Refusal | None = None
+        self.killed_checks: set[tuple[str, ...]] = set()  # By their answers.
 
     def add(self, cell: Cell, run: CellRun) -> None:
         self.sources[cell.number] = cell.source
@@ -92,6 +98,13 @@ class CellHistory:
             return needs_skipped_statement(name, cause.cell, cause.line, cause.kind, cause.subject)
         if raised and raised.refusal:
             return call_refused(raised.refusal.kind, raised.refusal.subject)
+        if tuple(answers) in self.killed_checks:
+            return ended_by_machine()
+        lacking = {*answers, raised.missing if raised else ""} - {"", *self.defined_in}
+        for number, run in self._failed.items():
+            was_killed = run.accident and run.accident.cause == "killed"
+            if was_killed and any(mentions_definition(self.sources[number], n) for n in lacking):
+                return ended_by_machine()
         return None
 
     def definition(self, name: str) -> int:

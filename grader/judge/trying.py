@@ -84,6 +84,8 @@ def _try(
             return _missing(check.answers[0], suite, subject, history)
     except Stopped as stopped:
         accident = stopped.accident
+        if accident.cause == "killed":
+            history.killed_checks.add(check.answers)
         who = f"`{check.answers[0]}`" if check.answers else "Your code"
         what = Message(f"{who} {accident.explanation}.")
         details = what, *check.working_on(stopped.progress)

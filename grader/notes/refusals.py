@@ -28,3 +28,8 @@ def needs_skipped_statement(answer: str, cell: int, line: int, what: str, subjec
 @kind("staff")  # The subject is the student's text, written while graded cases were in sight.
 def call_refused(what: str, subject: str) -> str:
     return f"the answer {_wants(what, subject)}"
+
+
+@kind("student")
+def ended_by_machine() -> str:
+    return "the machine ended code that the answer needs, perhaps because it ran out of memory"

@@ -44,6 +44,8 @@ HELD = {
     "imported": ("from my_helpers import dead_units", "(my_helpers)"),
     "star": (f"from my_helpers import *\n{USES_LIMIT}", "(my_helpers)"),
     "timed": (f"%%time\nimport absent\n{RIGHT}", "(absent)"),
+    "killed_cell": (f"import os; os.kill(os.getpid(), 9)\n{RIGHT}", "ran out of memory"),
+    "killed_call": ("import os\ndef dead_units(*_): os.kill(os.getpid(), 9)", "ran out of memory"),
     "inside": ("def dead_units(X, W, b):\n    import absent", "the answer needs a library"),
 }
 LOST = {
