@@ -106,10 +106,13 @@ def _count(
         book.sql.execute(query, (assignment, student))
         return None
     best, *others = sorted(live, key=lambda each: rank(each, counting), reverse=True)
+    group = row.senders[best.sender]
     if best.by_hand:
-        _take_the_place(book, best, [each for each in others if not each.by_hand])
+        # A group's file cannot take the place of one member's own attempt.
+        replaceable = [each for each in others if group in ("", row.senders[each.sender])]
+        _take_the_place(book, best, [each for each in replaceable if not each.by_hand])
     flags = [*_flags(best, others, counting), *_doubts(book, by_number[best.sender], row)]
-    values = (assignment, student, best.id, row.person, row.senders[best.sender])
+    values = (assignment, student, best.id, row.person, group)
     book.sql.execute(
         "INSERT OR REPLACE INTO counted VALUES (?, ?, ?, ?, ?, ?)", (*values, stored.encode(flags))
     )
