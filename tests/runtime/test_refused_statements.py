@@ -1,9 +1,14 @@
 """A statement that fails only where it is graded costs nothing, or else the problem is held."""
 
+import ast
 import socket
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from support import FOUR, PRELUDE, grade, make_course, notebook, source, write_files
+
+from grader.runtime.student.refusals import Refusals
 
 X11 = FOUR[3]
 RIGHT = source(X11)
@@ -82,3 +87,38 @@ def test_an_answer_that_needed_it_is_held(graded, student):
 @pytest.mark.parametrize("student", LOST)
 def test_the_student_s_own_mistake_is_not_held(graded, student):
     assert graded[student]["problems"][X11]["status"] in ("failed", "error"), graded[student]
+
+
+FORMS = [
+    "{0} = input()",
+    "{0} = 'fixed'",
+    "{0} = str({1}) + str({2})",
+    "{0} = [str({1}) for _ in range(2)]",
+    "def show(): return str({1})",
+    "{0} = show()",
+    "box.append(str({1}))",
+    "{0} = str(box)",
+    "if len(str({1})) % 2: {0} = 'odd'",
+]
+STATEMENTS = st.builds(str.format, st.sampled_from(FORMS), *[st.sampled_from("abc")] * 3)
+
+
+@given(st.lists(STATEMENTS, max_size=8))
+@example(["a = input()", "if len(b): a = 'odd'"])
+def test_whatever_depends_on_what_was_typed_is_known_to(statements):
+    lines = ["a = b = c = ''", "box = []", "def show(): return ''", *statements]
+    on_laptops = [{"input": lambda: "1"}, {"input": lambda: "22"}]
+    for names in on_laptops:
+        exec("\n".join(lines), names)
+    graded = {"input": lambda: open("/absent/keyboard")}  # noqa: SIM115
+    refusals = Refusals(graded, str)
+    for line in lines:
+        error = None
+        try:
+            exec(line, graded)
+        except OSError as refused:
+            error = refused
+        refusals.explains(ast.parse(line).body[0], error, cell=1)
+    for name in "abc":
+        if any(names[name] != graded[name] for names in on_laptops):
+            assert refusals.cause_of([name]), name
