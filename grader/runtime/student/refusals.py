@@ -205,8 +205,11 @@ class Refusals:
     def _bind(self, names: Names, cause: Refusal | None) -> None:
         used = names.read_later.union(*(self._names_used.get(name, ()) for name in names.read_now))
         for name in names.assigned:
-            self._names_used[name] = used
-            self._causes.pop(name, None)
+            if names.is_conditional:
+                self._names_used[name] = used.union(self._names_used.get(name, ()))
+            else:
+                self._names_used[name] = used
+                self._causes.pop(name, None)
         if cause:
             changed = [n for n in names.changed if type(self._namespace.get(n)) is not ModuleType]
             # A function that it calls may have been meant to set a global.

@@ -21,6 +21,7 @@ class Names(NamedTuple):
     read_now: frozenset[str]
     read_later: frozenset[str]  # By the functions that it defines, with the globals that they set.
     imports_all: bool
+    is_conditional: bool  # It has a body, which may not have run.
 
 
 def names_in(statement: ast.stmt, transform: Callable[[str], str]) -> Names:
@@ -41,6 +42,7 @@ def names_in(statement: ast.stmt, transform: Callable[[str], str]) -> Names:
         read_now=read_now if only_defines else read_now | later,  # A comprehension runs at once.
         read_later=later,
         imports_all=any(isinstance(n, ast.alias) and n.name == "*" for n in ast.walk(tree)),
+        is_conditional=not only_defines and hasattr(statement, "body"),
     )
 
 
