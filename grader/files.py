@@ -7,7 +7,7 @@ import shutil
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
@@ -91,12 +91,13 @@ class Outputs:
         return quote(os.fsencode(path.as_posix()))
 
     def _record(self, path: Path) -> None:
-        key, digest = self._key(path), _digest(path)
+        record, key, digest = self._folder / RECORD, self._key(path), _digest(path)
         if digest not in self._digests[key]:
             self._digests[key].add(digest)
             # Lines are only added, so commands that run at once lose none of each other's.
-            with _explained(self._folder / RECORD), (self._folder / RECORD).open("ab") as record:
-                record.write(f"{digest} {key}\n".encode())
+            # Without its line, as in a read-only folder, a file is only guarded more strictly.
+            with suppress(GraderError), _explained(record), record.open("ab") as file:
+                file.write(f"{digest} {key}\n".encode())
 
     def _keep_copy(self, path: Path) -> Path:
         copy = self._folder / _COPIES / f"{path.stem}.{_digest(path)[:8]}{path.suffix}"

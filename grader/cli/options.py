@@ -57,22 +57,32 @@ def open_book(root: Path, path: Path | None) -> "Gradebook":
 
 
 def open_grades(assignment: str, path: Path | None) -> "Grades":
-    """If the command changes the gradebook, grades/NAME.csv follows when it ends."""
     from grader.grading.records import read_grades
 
     root = course_root()
     book = open_book(root, path)
-    revision = book.revision()
-    grades = read_grades(root, assignment, book)
+    keep_tables_current(root, book)
+    return read_grades(root, assignment, book)
 
-    def keep_files_current() -> None:
-        if book.revision() != revision:
-            from grader.reports.scores import keep_current
 
-            tell(*keep_current(read_grades(root, assignment, book)))
+def keep_tables_current(root: Path, book: "Gradebook") -> None:
+    """When the command ends, grades/NAME.csv follows for each assignment that it has changed."""
+    before = book.revision()
 
-    click.get_current_context().call_on_close(keep_files_current)
-    return grades
+    def follow() -> None:
+        if book.revision() == before:
+            return
+        from grader.grading.records import read_grades
+        from grader.reports.scores import beside, keep_current
+
+        for name in book.assignments():
+            last_logged, _ = book.revision(name)
+            if (last_logged or 0) > (before[0] or 0):
+                grades = read_grades(root, name, book)
+                if book.students(name) or beside(grades, ".csv").exists():
+                    tell(*keep_current(grades))
+
+    click.get_current_context().call_on_close(follow)
 
 
 def tell(*lines: str) -> None:

@@ -23,6 +23,7 @@ def roster(file: Path | None, yes: bool, gradebook: Path | None) -> None:
 
     course = options.course()
     book = options.open_book(course.root, gradebook)
+    options.keep_tables_current(course.root, book)
     people.follow_roster(book, course.root, course.settings)
     if file is None:
         for person in book.people():

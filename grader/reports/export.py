@@ -41,6 +41,11 @@ class Exported:
 def export(source: Grades | Term, present: Present, request: Request) -> Exported:
     book = source.assignments[0].book if isinstance(source, Term) else source.book
     told, output = Exported(), request.output
+    own = source.assignment if isinstance(source, Grades) and not request.into else None
+    is_beside_book = output.resolve().parent == book.path.resolve().parent
+    is_kept_current = output.suffix in (".csv", ".json") and output.stem in book.assignments()
+    if is_beside_book and is_kept_current and output.stem != own:
+        raise WrongCall(f"{output} is where {output.stem}'s own table is kept. Name another file.")
     outputs = outputs_of(book, request.into)
     if request.into:
         gradebook = LmsGradebook(request.into)

@@ -66,6 +66,9 @@ def test_the_table_beside_the_gradebook_is_whole_and_current(course):
     assert [entry["score"] for entry in entries] == [4, 0.5, 3]
     run("forget hw cy")
     assert list(rows_of(course / "grades/hw.csv")) == ["ann", "bob"]
+    run("roster lms.csv")
+    assert rows_of(course / "grades/hw.csv")["ann"]["name"] == "Ann Ash"
+    assert "own table is kept" in run("export hw --into lms.csv -o grades/hw.csv", status=2)
 
 
 def test_an_edited_file_is_left_and_named_and_the_rest_are_written(course):
