@@ -17,6 +17,7 @@ BENCHMARKS = {
     "otter": "otter:measure",
     "scale": "scale:measure",
     "authoring": "authoring:measure",
+    "tables": "tables:measure",
     "records": "records:measure",
     "site": "site:measure",
     "term": "term:measure",

@@ -44,7 +44,9 @@ def was_single(array: np.ndarray) -> bool:
     if not np.array_equal(single, array, equal_nan=True):
         return False
     uses_last_bits = single.view(np.uint32) & 0xFF != 0
-    return bool((uses_last_bits & (single != np.round(single))).any())
+    with np.errstate(all="ignore"):
+        is_short = array % 2**-6 == 0  # As a large whole number is, or 149998.5.
+    return bool((uses_last_bits & ~is_short & np.isfinite(array)).any())
 
 
 class Options(TypedDict, total=False):

@@ -96,6 +96,7 @@ WRONG = [
     (THIRDS.astype("f2"), THIRDS),
     (THIRDS.astype("f4"), THIRDS, {"rtol": 1e-10}),
     (0.500001, 0.5),
+    (149998.0, 149998.5),
     (1051, 1000, {"rtol": 0.05}),
     (False, True, {"atol": 2}),
     ((6.02e23, -99999.0), (6.02e23, 0.5)),
