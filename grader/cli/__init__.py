@@ -3,6 +3,7 @@
 Operations are imported inside the commands, so that `grader --help` loads only click.
 """
 
+import atexit
 import gc
 import os
 from typing import Any
@@ -52,7 +53,8 @@ class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # The judge's arrays are small, and each core already has a worker.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        gc.set_threshold(20_000)  # Imports make many objects and little garbage.
+        gc.set_threshold(100_000)  # Imports make many objects and little garbage.
+        atexit.register(gc.freeze)  # Nor is there a need to look for it on the way out.
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

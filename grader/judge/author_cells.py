@@ -36,10 +36,12 @@ def without_repeats(problem: ProblemFolder, answer: str) -> str:
     blanked, so that the answer starts from the given data and not from the solution's.
     """
     solution, tree = problem.text("solution.py"), parse_cell(answer)
-    if tree is None:
+    if tree is None or not problem.names_above:
         return solution
     does = names_in(tree)
     redone = (does.bound | does.changed) & problem.names_above
+    if not redone:
+        return solution
     lines = solution.split("\n")
     for node in problem.tree("solution.py").body:
         names = names_in(node)

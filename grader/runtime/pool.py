@@ -5,6 +5,7 @@ slow task keeps its worker and gives up its place, so that it holds up nothing a
 """
 
 import functools
+import gc
 import multiprocessing
 import os
 import signal
@@ -210,6 +211,7 @@ def _interrupts_held() -> Iterator[None]:
 def _work(opener: Callable[[StepAside], Doer[Task, Done]], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.set_threshold(100_000)  # As in the command: imports make many objects and little garbage.
     with suppress(EOFError, ConnectionError):
         try:
             with opener(lambda: pipe.send(_SteppedAside())) as do:

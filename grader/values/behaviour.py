@@ -31,7 +31,8 @@ def of_difference(difference: Difference) -> bytes:
     if difference.off is None:
         return difference.path.encode() + of_value(difference.returned, difference.ordered)
     returned, expected = difference.returned[difference.off], difference.expected[difference.off]
-    sizes = np.nan_to_num(np.abs(expected.astype(complex)), posinf=0)
+    sizes = np.abs(expected.astype(complex))
+    sizes[~np.isfinite(sizes)] = 0
     rounded = _rounded(returned, sizes, is_single=was_single(difference.expected))
     return difference.path.encode() + difference.off.tobytes() + rounded
 
@@ -78,7 +79,9 @@ def _rounded(array: np.ndarray, scale: Any, is_single: bool) -> bytes:
     noise, per_unit = (_SINGLE_NOISE, _SINGLE_STEPS) if is_single else (_NOISE, _STEPS)
     with np.errstate(all="ignore"):
         wide = array.astype(complex)
-        parts = np.stack([wide.real, wide.imag])
+        parts = np.array([wide.real, wide.imag])
         parts = np.where(np.abs(parts) <= noise * scale, 0, parts)
-        steps = np.stack([np.sign(parts), np.round(np.log(np.abs(parts)) * per_unit)])
-        return bytes(np.nan_to_num(steps, nan=1e12, posinf=2e12, neginf=3e12).astype("<i8").data)
+        steps = np.array([np.sign(parts), np.round(np.log(np.abs(parts)) * per_unit)])
+        # This is `nan_to_num`, which takes longer than all the rest.
+        steps[np.isnan(steps)], steps[steps == np.inf], steps[steps == -np.inf] = 1e12, 2e12, 3e12
+        return bytes(steps.astype("<i8").data)
