@@ -45,7 +45,7 @@ from grader.notebook.write import notebook_bytes
 from grader.notes import Note
 from grader.notes.notebook import file_replaced, unreadable
 from grader.results import Job, Part, ProblemResult, Result
-from grader.runtime.session.process import Launcher
+from grader.runtime.session.process import Launcher, Preloading
 from grader.runtime.session.session import Session, SessionConfig
 
 if TYPE_CHECKING:
@@ -205,7 +205,9 @@ class NativeAssignment(Assignment):
         key = (problem_id, variant, practice, *(each.source for each in given.values()))
         suite = self._suites.pop(key, None)
         if suite is None:
-            builder = self.course.suite_builder(problem, launcher, variant)
+            builder = self.course.suite_builder(
+                problem, Preloading(launcher, self._libraries), variant
+            )
             prelude = given[PRELUDE].source if PRELUDE in given else builder.prelude
             limits = self._limits[problem_id]
             builder = replace(builder, limits=limits, prelude=prelude, handed_out=given)
@@ -272,7 +274,8 @@ class NativeAssignment(Assignment):
 
     @cached_property
     def _libraries(self) -> frozenset[str]:
-        return markers.heavy_libraries([self.course.prelude])
+        """Those of the cells that we hand out, which nearly every notebook will need."""
+        return markers.heavy_libraries(self.boilerplate)
 
     @cached_property
     def parts(self) -> list[Part]:

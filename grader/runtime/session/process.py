@@ -53,6 +53,20 @@ class Launcher(Protocol):
     def close(self) -> None: ...
 
 
+@dataclass(frozen=True)
+class Preloading:
+    """Adds libraries to every start, so that code with smaller needs shares one template."""
+
+    inner: Launcher
+    libraries: frozenset[str]
+
+    def start(self, limits: Limits, libraries: Collection[str]) -> Process:
+        return self.inner.start(limits, self.libraries.union(libraries))
+
+    def close(self) -> None:
+        self.inner.close()
+
+
 def command(module: str, library_folders: list[str], *arguments: object) -> list[str]:
     start = [sys.executable, "-sP", "-c", _BOOT, str(ENGINE.parent), "\n".join(library_folders)]
     return [*start, module, *map(str, arguments)]
