@@ -1,6 +1,7 @@
-"""Keeps what is slow to make in the course's `.grader_cache`, which may be deleted at any time.
+"""Keeps what is slow to make in a `.grader_cache` folder, which may be deleted at any time.
 
-It holds expected values, so it is as secret as the solutions beside it.
+The course's holds expected values, so it is as secret as the solutions. Whatever names a student
+goes in the one beside the gradebook.
 """
 
 import hashlib
@@ -29,7 +30,7 @@ def digest_of(*values: object) -> bytes:
 class Cache:
     """Each name holds one entry, so the cache does not grow as the course is edited."""
 
-    root: Path  # The course's folder.
+    root: Path  # The course's folder, or the gradebook's.
     salt: bytes = b""  # Stands for whatever every entry depends on, such as the software.
 
     def get(self, name: object, basis: bytes) -> bytes | None:

@@ -73,7 +73,7 @@ def grade(
         click.echo("Student code is running unconfined, with all of your rights.", err=True)
     with summary.progress_bar() as progress:
         outcome = run(course, assignment, book, how, progress, options.tell)
-    if not results.deliver(outcome, course.root, json_file, csv_file, [roster, *paths]):
+    if not results.deliver(outcome, json_file, csv_file, [roster, *paths]):
         raise SystemExit(1)
 
 

@@ -17,7 +17,6 @@ from grader.runtime.environment import engine
 
 def deliver(
     outcome: Outcome,
-    root: Path,
     json_file: Path | None,
     csv_file: Path | None,
     inputs: Sequence[Path | None],
@@ -26,10 +25,11 @@ def deliver(
 
     If neither the grades nor the files have changed since the last run, nothing is made again.
     """
-    grades, cache, notices = outcome.grades, Cache(root), []
+    grades, notices = outcome.grades, []
+    cache = Cache(grades.book.path.parent)
     usual = [scores.beside(grades, ending) for ending in (".json", ".csv")]
     written = [path.absolute() for path in (*usual, json_file, csv_file) if path]
-    slot = ("results", str(grades.book.path.absolute()), grades.assignment)
+    slot = ("results", grades.book.path.name, grades.assignment)
     basis = digest_of(
         engine(),
         state.of_grades(grades.book, grades.assignment),

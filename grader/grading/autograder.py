@@ -60,8 +60,9 @@ def run(home: Path, name: str, visibility: Visibility, sandbox: bool, minutes: f
         options = sandbox_options(course, book, sandbox, [home / "submission", home / "results"])
         options = msgspec.structs.replace(options, unprivileged=not sandbox)
         assignment = course.assignment(name, isolation=options)
-        first_limit = min(_FIRST_LIMIT, assignment.limits.cpu_seconds)
-        hurried = course.assignment(name, isolation=options, time_limit=first_limit)
+        hurried = assignment
+        if min(limits.cpu_seconds, assignment.limits.cpu_seconds) > _FIRST_LIMIT:
+            hurried = course.assignment(name, isolation=options, time_limit=_FIRST_LIMIT)
         _close_folders(home, assignment, sandbox)
         describe(book, assignment)
         student, submission = _take_in(home, book, assignment)
@@ -97,7 +98,7 @@ class _Runs:
             self.judge(hurried)
         except _OutOfTime:
             raise GraderError("The time ran out. Pack it again with more --minutes.") from None
-        was_hurried = hurried.limits != assignment.limits
+        was_hurried = hurried is not assignment
         may_have_been_stopped = was_hurried and time.monotonic() - started > _FIRST_LIMIT
         waiting = self._second_tries(assignment) if may_have_been_stopped else []
         with suppress(_OutOfTime):

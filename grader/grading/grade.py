@@ -71,6 +71,7 @@ def grade(
         require_sandbox(sandbox)
     if options.fresh:
         Cache(course.root).clear()
+        Cache(book.path.parent).clear()
     assignment = course.assignment(name, time_limit=options.time_limit, isolation=sandbox)
     describe(book, assignment, tell)
     people.follow_roster(book, course.root, course.settings)

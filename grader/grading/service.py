@@ -35,7 +35,8 @@ class Service:
         self.trouble = ""  # Why the course's own gradebook or submissions cannot be followed.
         self._sandbox = sandbox
         self._software = Software(sandbox)
-        self._inbox_stamps: dict[str, str] = {}
+        self._inbox_stamps: dict[str, str] = {}  # By assignment, as they were taken in.
+        self._last_look: dict[Path, str] = {}
         self._tables: dict[str, object] = {}  # What each one was last written from.
         options = sandbox_options(self.catalogue.course, book, sandbox)
         require_sandbox(options)
@@ -119,14 +120,20 @@ class Service:
                 backlog.take_over(book, command)
         gradable, troubles = self.catalogue.gradable, []
         stamps = {inbox: stamp_of([inbox]) for inbox in {a.inbox for a in gradable.values()}}
+        # Files may still be arriving in a folder that has changed since the last look.
+        still = {
+            inbox for inbox, stamp in stamps.items() if self._last_look.get(inbox, stamp) == stamp
+        }
+        self._last_look = stamps
         for name, assignment in gradable.items():
             if is_open(book, assignment):
                 people = book.people() if assignment.has_variants else []
                 self.handouts.make_ahead(assignment, [person.id for person in people])
             try:
-                if self._inbox_stamps.get(name) != stamps[assignment.inbox]:
+                inbox = assignment.inbox
+                if inbox in still and self._inbox_stamps.get(name) != stamps[inbox]:
                     self._take_in_inbox(book, assignment)
-                    self._inbox_stamps[name] = stamps[assignment.inbox]
+                    self._inbox_stamps[name] = stamps[inbox]
                 assignment.course.sync(name, book)
             except GraderError as error:
                 troubles.append(str(error))

@@ -56,10 +56,10 @@ def _store(
     book: Gradebook, assignment: Assignment, paths: Sequence[Path], who: str, layout: str | None
 ) -> intake.TakenIn:
     """Taking in the same files twice changes nothing, so the second time they are not read."""
-    name, cache = assignment.name, Cache(assignment.course.root)
+    name, cache = assignment.name, Cache(book.path.parent)
     hints = Hints(layout, intake.known_ids(book), (name, assignment.title))
     sources = [path.absolute() for path in paths or [assignment.inbox]]
-    slot = ("intake", str(book.path.absolute()), name)
+    slot = ("intake", book.path.name, name)
     reading = (
         engine(),
         layout,

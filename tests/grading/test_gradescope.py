@@ -166,6 +166,10 @@ def test_a_slow_answer_gets_its_full_limit_and_a_hang_cannot_outlast_the_timeout
     tmp_path, monkeypatch
 ):
     root = make_classroom(tmp_path / "source" / "course")
+    checks = root / "problems" / "hw.2" / "checks.py"  # Its own limit must not hide the hurry.
+    checks.write_text(
+        checks.read_text().replace("points=1", "points=1, limits={'cpu_seconds': 60}")
+    )
     monkeypatch.setattr(autograder, "_FIRST_LIMIT", 0.2)
 
     def results(seconds, minutes):

@@ -139,7 +139,7 @@ def test_a_repeated_command_skips_its_work_and_still_notices_every_change(tmp_pa
         change()
         run()
         short = run()
-        shutil.rmtree(root / FOLDER)
+        shutil.rmtree(root / "grades" / FOLDER)
         assert run() == short
     assert [rows_of(root / "grades" / "hw.csv")[who]["score"] for who in ("ann", "bob")] == [
         "6",

@@ -62,7 +62,9 @@ class NbgraderCourse(Course):
             packed = (self.root / PACKED).read_bytes()
         if packed:
             master = msgspec.msgpack.decode(packed, type=Master)
-            limits = with_time_limit(master.limits, time_limit)
+            # The machine that grades may have less memory than the one that packed.
+            limits = replace(master.limits, memory_mb=self.settings.limits.memory_mb)
+            limits = with_time_limit(limits, time_limit)
             return NbgraderAssignment(self, replace(master, limits=limits))
         master = read_master(
             self.config,
