@@ -1,6 +1,8 @@
 """Where grader differs from Otter, what it refuses, and what it finds in a master."""
 
+import io
 import json
+import zipfile
 
 import pytest
 from nbcourse.courses import cell, dump, grade, run, scores, text
@@ -9,6 +11,7 @@ from support import write_files
 
 from grader.courses import open_course
 from grader.gradebook.book import Gradebook
+from grader.lms.collect import Received
 
 DOUBLE = "def double(x):\n    return 2 * x  # SOLUTION"
 CELLS = [
@@ -163,3 +166,63 @@ def test_validation_finds_leaks_and_weak_tests(tmp_path):
     assert "Cell 2 is handed out with the line `answer = 42  # SOLUTION`" in found
     assert "The blank notebook earns 1 of 1 from weak" in found
     assert "No change to the solution costs a point" in found
+
+
+def zipped(files):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+BY_HAND = {
+    "otter_config.json": "{}",
+    "tests/q1.py": """
+test = {"name": "Question 1", "points": 3, "suites": [{"cases": [
+    {"code": ">>> f(-1)\\nTraceback (most recent call last):\\nValueError: negative"},
+    {"code": ">>> list(range(f(9)))  # doctest: +ELLIPSIS\\n[0, 1, ..., 8]"},
+    {"code": ">>> f(2)\\n3"},
+]}]}""",
+    "tests/q2.py": """
+from otter.test_files import test_case
+OK_FORMAT = False
+name = "q2"
+def near(a, b):
+    return abs(a - b) < 1
+@test_case(points=1 / 4)
+def test_near(f):
+    assert near(f(1), 1.5)""",
+}
+
+
+def test_an_autograder_zip_of_test_files_and_exported_zips_from_canvas(tmp_path):
+    source = "def f(x):\n    if x < 0:\n        raise ValueError('negative')\n    return x"
+    notebook = dump([cell("import otter\ngrader = otter.Notebook()"), cell(source)])
+    exported = zipped(
+        {"hw.ipynb": notebook, ".OTTER_LOG": "", "__zip_filename__": "", "hw.pdf": ""}
+    )
+    download = zipped({"doejane_101_901_hw_2027_01_02T03_04_05_000000.zip": exported})
+    root = write_files(tmp_path, {"autograder.zip": zipped(BY_HAND), "canvas.zip": download})
+    assert scores(grade(root, "canvas.zip", name="hw")["101"]) == {"Question 1": 2, "q2": 0.25}
+
+
+def test_nothing_in_a_zip_runs_outside_the_sandbox(tmp_path):
+    files = BY_HAND | {"tests/q3.py": "name = open('ran', 'w').name"}
+    root = write_files(tmp_path, {"autograder.zip": zipped(files)})
+    assert "as a plain value" in run(root, "validate", status=1)
+    assert not (root / "ran").exists()
+
+
+def test_a_later_questions_answer_does_not_pass_for_an_earlier_one(tmp_path):
+    cells = [question(name, "n = 1  # SOLUTION", case("n > 0")) for name in ("q1", "q2")]
+    root = master(tmp_path, cells[0] + cells[1])
+    write_files(root, {"in/ann.ipynb": answered(handout(root), q1="n = -1", q2="n = 1")})
+    assert scores(grade(root, "in", name="hw")["ann"]) == {"q1": 0, "q2": 1}
+
+
+def test_another_assignments_handout_is_not_taken_for_this_one(root, tmp_path):
+    lab = [raw("# BEGIN QUESTION\nname: q1"), text("Count the rows."), *question("q", "")[2:-1]]
+    lab += [raw("# BEGIN TESTS"), case("total == 3"), raw("# END TESTS"), raw("# END QUESTION")]
+    other = handout(master(tmp_path, lab, name="lab"), "lab")
+    received = Received("ann", filename="lab.ipynb", content=other)
+    assert open_course(root).assignment("hw").find_answers(received) == "other work"

@@ -37,8 +37,8 @@ def obstacle(reference: Sequence[tuple[str, CellRun]]) -> str:
     """
     for name, run in reference:
         if run.error and run.error.kind in _ABSENT:
-            library = run.error.missing.partition(".")[0]
-            if run.error.kind == "ModuleNotFoundError" and library:
+            library = run.error.missing  # With a dot, the library is there and a part is not.
+            if run.error.kind == "ModuleNotFoundError" and library and "." not in library:
                 return (
                     f"the reference needs the library {library}, which is not installed. "
                     "Install it beside grader, and grade again"

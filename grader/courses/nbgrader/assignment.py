@@ -96,8 +96,6 @@ class NbgraderAssignment(Assignment):
             known = store.assignment_state()
             if known is None or known.notebooks != self.master.notebooks:
                 store.keep(AssignmentState(self.master.notebooks, due=known.due if known else None))
-            else:  # So that a mark given in formgrader is not taken for the effect of a regrade.
-                self.course.sync(self.name, book)
         super().describe(book)
 
     def is_written_back(self, book: Gradebook, submission: Submission) -> bool:

@@ -50,9 +50,7 @@ class AnswerFinder:
         prose = {_text(cell.source) for cell in cells if cell.kind == "markdown"}
         if 2 * len(prose & self._prose) > len(self._prose):
             return True
-        words = {word for cell in cells for word in re.findall(r"[\w.-]+", cell.source)}
-        words.update(word for cell in cells for word in re.findall(r"\w+", cell.source))
-        return not words.isdisjoint(names)
+        return any(name in cell.source for cell in cells for name in names)
 
     def answers(self, cells: Sequence[Cell]) -> dict[str, Answer]:
         """Where a given cell was lost or edited, an answer reaches to the next that is found."""

@@ -1,7 +1,6 @@
 """Reads an autograder zip, as `otter generate` or `otter assign` wrote it, into a `Master`."""
 
 import ast
-import contextlib
 import doctest
 import json
 import textwrap
@@ -15,6 +14,7 @@ from msgspec.structs import replace
 from grader.courses.otter.cases import (
     Malformed,
     StatedCase,
+    number,
     share_points,
     stated_case,
     with_autograder_settings,
@@ -24,6 +24,7 @@ from grader.courses.otter.source import MASTER_LIMITS, checks_after, is_ignored
 from grader.errors import GraderError
 from grader.notebook.read import read_notebook
 
+_FILE_SETTINGS = ("test", "name", "points", "all_or_nothing")
 _CASE_SETTINGS = ("name", "points", "hidden", "success_message", "failure_message")
 
 
@@ -103,13 +104,32 @@ def _question(file_stem: str, content: bytes) -> Question:
 
 
 def _assigned(tree: ast.Module) -> dict[str, Any]:
-    """The file's settings. Its imports may need the assignment's files, so they are not run."""
+    """The file's settings. Any other variable is data for a test, and stays unknown here."""
     names: dict[str, Any] = {}
     for statement in tree.body:
-        if isinstance(statement, ast.Assign):
-            with contextlib.suppress(Exception):  # Then it is data for a test, and no setting.
-                exec(compile(ast.Module([statement], []), "<test file>", "exec"), names)
+        match statement:
+            case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                try:
+                    names[name] = _value(value, names)
+                except Malformed as error:
+                    if name in _FILE_SETTINGS:
+                        raise Malformed(f"{name}: {error}") from None
     return names
+
+
+def _value(node: ast.expr, names: dict[str, Any]) -> Any:
+    """Nothing in a zip is run outside the sandbox: it may be a student's, lying in the course."""
+    match node:
+        case ast.Name(id=name) if name in names:
+            return names[name]
+        case ast.BinOp(op=ast.Div()):
+            return number(_value(node.left, names), "it") / (
+                number(_value(node.right, names), "it") or 1
+            )
+    try:
+        return ast.literal_eval(node)
+    except (ValueError, TypeError):
+        raise Malformed(f"write `{ast.unparse(node)[:60]}` as a plain value") from None
 
 
 def _doctests(test: dict[str, Any]) -> list[StatedCase]:
@@ -146,12 +166,7 @@ def _functions(tree: ast.Module, names: dict[str, Any]) -> list[StatedCase]:
                 function.decorator_list.remove(call)
                 given = dict(zip(_CASE_SETTINGS, call.args, strict=False))
                 given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
-                try:
-                    found[function.name] = {
-                        k: eval(ast.unparse(v), names) for k, v in given.items()
-                    }
-                except NameError as error:
-                    raise Malformed(f"the settings of {function.name} fail: {error}") from None
+                found[function.name] = {key: _value(node, names) for key, node in given.items()}
     imports_otter = [
         s for s in tree.body if ast.unparse(s).startswith(("from otter", "import otter"))
     ]

@@ -96,12 +96,16 @@ class OtterAssignment(Assignment):
     def reference_files(self) -> dict[str, bytes]:
         return self.master.files | self.master.autograder_files | self.master.student_files
 
-    def _working_files(self, job: Job) -> dict[str, bytes]:
+    @cached_property
+    def _supplied(self) -> dict[str, bytes]:
         """The course's files replace the student's, apart from those that students are to write."""
-        supplied = self.master.files | self.master.autograder_files
-        theirs = {*self.master.student_files}
+        files = self.master.files | self.master.autograder_files
+        theirs = set(self.master.student_files)
         for pattern in self.course.settings.student_files:
-            theirs.update(fnmatch.filter(supplied, pattern))
+            theirs.update(fnmatch.filter(files, pattern))
+        return {name: content for name, content in files.items() if name not in theirs}
+
+    def _working_files(self, job: Job) -> dict[str, bytes]:
         own = {
             name: content
             for name, content in job.files.items()
@@ -109,7 +113,7 @@ class OtterAssignment(Assignment):
         }
         if self.runner.opens_notebooks:
             own[f"{self.name}.ipynb"] = job.content
-        return overlaid(own, {n: c for n, c in supplied.items() if n not in theirs})
+        return overlaid(own, self._supplied)
 
     def _questions(self, practice: bool) -> Sequence[Question]:
         if not practice:
@@ -171,10 +175,7 @@ class OtterAssignment(Assignment):
     @property
     def chooser(self) -> Chooser:
         code = "\n".join(case.source for q in self.master.questions for case in q.cases)
-        supplied = {*self.master.files, *self.master.autograder_files} - {
-            *self.master.student_files
-        }
-        return Chooser(self.markers, self.limits.file_mb * MB, code, supplied)
+        return Chooser(self.markers, self.limits.file_mb * MB, code, self._supplied)
 
     def find_answers(self, received: Received) -> Answers:
         """Any cell that differs from those handed out may be an answer, and so may a module."""
@@ -182,12 +183,13 @@ class OtterAssignment(Assignment):
             cells = read_cells(received.filename, received.content, self.limits)
         except Unreadable:
             return "unreadable"
-        if not self.finder.fits(cells, self.markers):
+        # Assignments share names such as q1, so those count for nothing in another's handout.
+        names = [] if _is_renamed(f"{self.name}.ipynb", cells) else self.markers
+        if not self.finder.fits(cells, names):
             return "other work"
         has_modules = not self.master.student_files.keys().isdisjoint(received.files)
-        return (
-            "some" if has_modules or any(self.finder.is_work(c.source) for c in cells) else "blank"
-        )
+        has_work = any(self.finder.is_work(cell.source) for cell in cells)
+        return "some" if has_modules or has_work else "blank"
 
     def handout(self, variant: str, launcher: Launcher) -> Handout:
         return as_handout(self.name, self.course.released_files(self.master))

@@ -4,6 +4,7 @@ import contextlib
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -38,23 +39,26 @@ class OtterCourse(Course):
 
     @staticmethod
     def is_declared_in(folder: Path) -> bool:
-        if (folder / "course.toml").is_file() and any(_sources(folder, depth=2)):
+        if (folder / "course.toml").is_file() and any(_find_sources(folder, depth=2)):
             return True
         return (folder / PACKED).is_file()
 
     @staticmethod
     def is_laid_out_in(folder: Path) -> bool:
         is_within_a_course = any(map(OtterCourse.is_declared_in, folder.parents[:2]))
-        return not is_within_a_course and any(_sources(folder, depth=0))
+        return not is_within_a_course and any(_find_sources(folder, depth=0))
 
     def assignments(self) -> list[str]:
-        return list(self._sources())
+        return list(self._sources)
 
+    @cached_property
     def _sources(self) -> dict[str, list[Path]]:
         """For each name, its master notebooks, or else its newest autograder zip."""
         masters: dict[str, list[Path]] = {}
         archives: dict[str, list[Path]] = {}
-        for path in _sources(self.root, 2 if (self.root / self.settings_file).is_file() else 0):
+        for path in _find_sources(
+            self.root, 2 if (self.root / self.settings_file).is_file() else 0
+        ):
             if path.suffix == ".zip":
                 archives[_GENERATED.sub("", path.stem)] = [path]
             else:
@@ -62,7 +66,7 @@ class OtterCourse(Course):
         return dict(sorted((archives | masters).items()))
 
     def source_of(self, name: str) -> Path:
-        sources = self._sources()
+        sources = self._sources
         # `otter generate` calls every zip autograder.zip, so a lone one answers to any name.
         found = sources.get(name) or (sources["autograder"] if [*sources] == ["autograder"] else [])
         if not found:
@@ -119,7 +123,7 @@ class OtterCourse(Course):
         return validate_course(self, names or self.assignments(), depth.mutation, sandbox)
 
     def watched(self) -> list[Path]:
-        sources = [path for paths in self._sources().values() for path in paths]
+        sources = [path for paths in self._sources.values() for path in paths]
         watched = [*self._settings_files(), *sources]
         for name in self.assignments():
             with contextlib.suppress(GraderError):
@@ -135,7 +139,7 @@ class OtterCourse(Course):
         return ScaledGrades(book, name, self.rules(name), scaling)
 
 
-def _sources(folder: Path, depth: int) -> Iterator[Path]:
+def _find_sources(folder: Path, depth: int) -> Iterator[Path]:
     """In the order of their names, which for Otter's zips is that of their age."""
     for level in range(depth + 1):
         for path in sorted(folder.glob("[!._]*/" * level + "[!.]*")):
@@ -148,7 +152,9 @@ def _sources(folder: Path, depth: int) -> Iterator[Path]:
 def _is_source(path: Path) -> bool:
     with contextlib.suppress(OSError, zipfile.BadZipFile):
         if path.suffix.lower() in _NOTEBOOKS:
-            return _MASTER.search(path.read_bytes()) is not None
+            text = path.read_bytes().lower()
+            is_likely = b"begin question" in text or b"assignment config" in text
+            return is_likely and _MASTER.search(text) is not None
         if path.suffix == ".zip":
             with zipfile.ZipFile(path) as archive:
                 return not {"otter_config.json", "run_otter.py"}.isdisjoint(archive.namelist())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import dropwhile
 
 from msgspec.structs import replace
 
@@ -39,6 +40,7 @@ class Problems:
         finder: AnswerFinder,
         withheld: Sequence[str],
     ) -> None:
+        self._master = master
         self._questions = questions
         self._ran = ran
         self._answers = answers
@@ -54,23 +56,26 @@ class Problems:
     def try_again_at_the_end(self, notebook: OpenNotebook, is_renamed: bool) -> None:
         """Otter's checks fail in a file that was renamed, so it tests such a file at the end.
 
-        A renamed file gets the better of the two scores. Any other keeps that of its check.
+        A renamed file gets the better of the two scores, unless a later question's answer may be
+        what passes at the end. Any other file keeps the score at its check.
         """
         for question in (q for q in self._questions if q.cases):
             name, run = question.name, self._ran.questions[question.name]
-            later = [
-                c.source for c in self._ran.cells[run.after :] if self._finder.is_work(c.source)
-            ]
+            below = (cell.source for cell in self._ran.cells[run.after :])
+            later = list(filter(self._finder.is_work, below))
             if run.cases[-1].accident or not later:
                 continue
-            if self._passes(question) and not (is_renamed and _reuses_names(later, question)):
+            if self._passes(question) and not (is_renamed and _set_what_is_tested(later, question)):
                 continue
-            scores = score_cases(question, notebook.test(question))
+            again = notebook.test(question, self._ran)
+            scores = score_cases(question, again.cases)
             gain = sum(earned(question, scores)) - sum(earned(question, self._scores[name]))
             if gain > 0:
-                self._at_the_end[name] = notes.better_at_the_end(name, counts=is_renamed)
-                if is_renamed:
-                    self._scores[name] = scores
+                solutions = _later_solutions(self._master, question)
+                counts = is_renamed and not _set_what_is_tested(solutions, question)
+                self._at_the_end[name] = notes.better_at_the_end(name, counts)
+                if counts:
+                    self._ran.questions[name], self._scores[name] = again, scores
             elif gain < 0 and is_renamed:
                 self._at_the_end[name] = notes.worse_at_the_end(name)
 
@@ -104,14 +109,10 @@ class Problems:
         )
         if not question.cases or self._passes(question) or not question.automatic_points:
             return result
-        shared_failure = reference and self._failure_shared_with(reference, question)
-        if (
-            reference
-            and shared_failure
-            and (fault := fault_of(reference, question, shared_failure))
-        ):
+        failure = self._failure_shared_with(reference, question) if reference else None
+        if reference and failure and (fault := fault_of(reference, question, failure)):
             return ProblemResult(result.title, "error", None, question.points, fault=fault)
-        reason = reference_fails() if shared_failure else self._reason_to_hold(question, reference)
+        reason = reference_fails() if failure else self._reason_to_hold(question, reference)
         return result.hold(reason) if reason and result.status != "unanswered" else result
 
     def _work(self, question: Question) -> list[RanCell]:
@@ -126,19 +127,9 @@ class Problems:
         return [cell for cell in since if self._finder.is_work(cell.source)]
 
     def _tested(self, question: Question, work: list[RanCell]) -> list[CheckResult]:
-        after = self._ran.questions[question.name].after
-        has_met_hidden_tests = any(
-            case.hidden
-            for other in self._questions
-            if other is not question
-            and other.cases
-            and self._ran.questions[other.name].after <= after
-            for case in other.cases
-        )
-        checks = checks_of(question, self._scores[question.name], has_met_hidden_tests)
-        failed = [
-            place for place, check in enumerate(checks) if check.status in ("failed", "error")
-        ]
+        run = self._ran.questions[question.name]
+        checks = checks_of(question, self._scores[question.name], run.follows_hidden_tests)
+        failed = [n for n, check in enumerate(checks) if check.status in ("failed", "error")]
         answer = self._answers.get(question.name)
         if answer and answer.is_untouched and question.name not in self._at_the_end:
             told = (Message("This has no answer yet."),)
@@ -197,7 +188,13 @@ class Problems:
         return reason_to_hold(cells, [], self._withheld)
 
 
-def _reuses_names(sources: list[str], question: Question) -> bool:
+def _later_solutions(master: Master, question: Question) -> list[str]:
+    from_its_start = dropwhile(lambda cell: cell.question != question.name, master.cells)
+    later = (cell for cell in from_its_start if cell.question != question.name)
+    return [cell.solved for cell in later if cell.solved and cell.role == "solution"]
+
+
+def _set_what_is_tested(sources: list[str], question: Question) -> bool:
     tested = {word for case in question.cases for word in re.findall(r"\w+", case.source)}
     return any(tested & answered_names(source) for source in sources)
 

@@ -5,7 +5,7 @@ import contextlib
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import resources
 
 from msgspec import Struct
@@ -60,6 +60,7 @@ class CaseRun:
 class QuestionRun:
     cases: list[CaseRun]  # An accident ends them.
     after: int  # How many of the notebook's `cells` had run.
+    follows_hidden_tests: bool  # The code has met one, and could repeat it to a public test.
     at_the_end: bool = False  # The notebook never checked it.
 
 
@@ -105,6 +106,7 @@ class OpenNotebook:
         self._checked: Counter[str] = Counter()
         tests = (case.source for question in questions for case in question.cases)
         self._tests_see_figures = any(map(_SEES_FIGURES.search, tests))
+        self._has_run_hidden_tests = False
         self._is_rich: bool | None = None  # Not known of a process that has just started.
 
     def run(self, cells: Sequence[CodeCell], seen_by_marker: Container[int] = ()) -> NotebookRun:
@@ -127,28 +129,28 @@ class OpenNotebook:
                 self._check(cell.checks, ran)
         for _, question in sorted(self._questions.items()):
             if question.name not in ran.questions:
-                ran.questions[question.name] = QuestionRun(
-                    self.test(question), len(ran.cells), True
-                )
+                ran.questions[question.name] = replace(self.test(question, ran), at_the_end=True)
         ran.peak_cpu = self._session.peak_cpu
         return ran
 
-    def test(self, question: Question) -> list[CaseRun]:
-        runs = []
+    def test(self, question: Question, ran: NotebookRun) -> QuestionRun:
+        tested = QuestionRun([], len(ran.cells), self._has_run_hidden_tests)
         for case in question.cases:
+            self._has_run_hidden_tests |= case.hidden
             try:
-                runs.append(CaseRun(self._observe(case)))
+                tested.cases.append(CaseRun(self._observe(case)))
             except Stopped as stopped:
                 self._is_rich = None
-                return [*runs, CaseRun(accident=stopped.accident)]
-        return runs
+                tested.cases.append(CaseRun(accident=stopped.accident))
+                break
+        return tested
 
     def _check(self, names: Sequence[str], ran: NotebookRun) -> None:
         for name in names:
             self._checked[name] += 1
             question = self._questions.get(name)
             if question and self._checked[name] <= _MOST_CHECKS:
-                ran.questions[question.name] = QuestionRun(self.test(question), len(ran.cells))
+                ran.questions[question.name] = self.test(question, ran)
 
     def _observe(self, case: Case) -> list[Observed]:
         function = "run_examples"

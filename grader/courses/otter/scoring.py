@@ -47,7 +47,6 @@ def earned(question: Question, scores: Sequence[CaseScore]) -> list[float]:
 def checks_of(
     question: Question, scores: Sequence[CaseScore], has_met_hidden_tests: bool
 ) -> list[CheckResult]:
-    """Code that has met a hidden test could repeat it in what it shows to a public one."""
     checks = []
     each_case = zip(question.cases, scores, earned(question, scores), strict=True)
     for number, (case, score, points) in enumerate(each_case, 1):
