@@ -1,7 +1,7 @@
 """What an entry in the table of types must provide."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -140,6 +140,13 @@ def is_library_class(cls: type, module: str, *names: str) -> bool:
 
 def shortened(text: str, length: int = SHOWN_CHARACTERS) -> str:
     return text if len(text) < length else text[:length] + "..."
+
+
+def written(value: object, convert: Callable[[object], str] = repr) -> str:
+    try:
+        return convert(value)
+    except ValueError:  # Python refuses to write an integer of more than 4,300 digits.
+        return "<a huge integer>"
 
 
 def counted(count: int, noun: str) -> str:

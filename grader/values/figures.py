@@ -9,6 +9,7 @@ import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -120,9 +121,6 @@ class _PanelReader:
         if not line.get_visible() or not np.isfinite(points).all(axis=1).any():
             return
         series, (x, y) = self._series(line), points.T
-        # A box plot is made of lines that are kept out of the legend, and of their medians.
-        has_boxes = any(each.get_label() == "_nolegend_" for each in self._axes.lines[:3])
-        is_part_of_box = has_boxes and not self._has("ErrorbarContainer")
         if type(line).__name__ == "AxLine":
             self._unread.append("an `axline`")
         elif line.get_transform() != self._axes.transData:  # From `axhline` or `axvline`.
@@ -132,9 +130,9 @@ class _PanelReader:
         elif line.get_linestyle() in ("None", "", " "):
             if line.get_label() != "_nolegend_" or line.get_marker() not in ("_", "|"):
                 self._add_rows("points", series, x, y)
-        elif is_part_of_box and len(points) == 2:
+        elif self._has_boxes and len(points) == 2:
             self._add_rows("box plots", "", [x.mean()], [y.mean()])
-        elif not (is_part_of_box and np.array_equal(points[0], points[-1])):
+        elif not (self._has_boxes and np.array_equal(points[0], points[-1])):
             self._add_table("lines", [np.full(len(x), series, object), x, y])
 
     def _collection(self, collection: Any) -> None:
@@ -163,7 +161,7 @@ class _PanelReader:
             pass  # seaborn's stand-in for an entry of the legend.
         elif kind in ("Polygon", "StepPatch") and self._steps(patch, patch.get_path()):
             pass
-        elif kind != "Shadow" and not (kind == "PathPatch" and "box plots" in self._rows):
+        elif kind != "Shadow" and not (kind == "PathPatch" and self._has_boxes):
             self._unread.append(f"a shape ({kind})")
 
     def _steps(self, artist: Any, path: Any) -> bool:
@@ -184,8 +182,14 @@ class _PanelReader:
         series = Column.of("series", [""] * len(pixels))
         self._marks["images"].append(Table("polars", False, len(pixels), (), (series, *numbered)))
 
-    def _has(self, container: str) -> bool:
-        return any(type(each).__name__ == container for each in self._axes.containers)
+    @cached_property
+    def _has_boxes(self) -> bool:
+        """A box plot is a box, and five strokes for its whiskers, their caps and its median."""
+        lines = [np.asarray(line.get_xydata()) for line in self._axes.lines]
+        strokes = sum(len(line) == 2 and (line[0] == line[1]).any() for line in lines)
+        has_outline = any(len(line) > 4 and (line[0] == line[-1]).all() for line in lines)
+        has_patch = any(type(patch).__name__ == "PathPatch" for patch in self._axes.patches)
+        return strokes >= 5 and (has_outline or has_patch)
 
     def _series(self, artist: Any, label: str | None = None) -> Any:
         """Its name in the legend. seaborn gives none but the colour, even to each point."""

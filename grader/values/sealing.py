@@ -17,6 +17,7 @@ from grader.values.compare import Comparer
 from grader.values.entry import Numbers
 from grader.values.parts import walk
 from grader.values.stretching import stretched
+from grader.values.tables.record import Table
 from grader.values.tolerance import Tolerance, folded
 
 LARGEST_SEAL = 2**20  # In bytes, after compression.
@@ -55,7 +56,8 @@ class Seal(Struct, frozen=True):
         try:
             return zlib.decompress(self._ciphered(self.locked, _contents(value, ordered=True)))
         except zlib.error:
-            return None
+            # A table will do for a list or an array, but gives another key.
+            return self.opened_by(value.to_array().tolist()) if isinstance(value, Table) else None
 
     def _ciphered(self, data: bytes, contents: _Contents) -> bytes:
         steps = _steps(contents, self.ignores_order, self.rtol, self.atol)

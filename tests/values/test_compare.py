@@ -147,6 +147,7 @@ def test_a_long_value_is_shown_short():
         show([np.eye(2), {"a": (0.1 + 0.2, None)}]) == "[[[1., 0.], [0., 1.]], {'a': (0.3, None)}]"
     )
     assert len(show([list(range(10**4)), "a" * 10**4, np.ones(10**4), 10**10**4])) < 600
+    assert show({(10**10**4,)}) == "{(<integer of 33220 bits>,)}" and of_value({10**10**4: 1})
 
 
 def test_values_that_differ_only_by_rounding_have_one_digest():

@@ -79,7 +79,8 @@ def _pandas_array(column: Column) -> Any:
             return pandas.Series(pandas.array(column.values)).mask(column.missing)
         series = pandas.Series(column.values)
         if column.zone:
-            return series.dt.tz_localize("UTC").dt.tz_convert(zone_named(column.zone))
+            # By its name, pandas makes its own kind of zone, which differs between its versions.
+            return series.dt.tz_localize("UTC").dt.tz_convert(zone_name(zone_named(column.zone)))
         return series
     if column.dtype in _CATEGORIES:
         is_ordered = column.dtype == "ordered category"

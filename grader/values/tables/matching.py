@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from grader.details import Row, TableDiff
-from grader.values.entry import Difference, Numbers, counted, shortened
+from grader.values.entry import Difference, Numbers, counted, shortened, written
 from grader.values.tables.record import Column, Table, key_of
 from grader.values.tolerance import Tolerance, folded
 
@@ -327,10 +327,8 @@ def _cell_texts(pair: _Pair, theirs: Any, ours: Any) -> tuple[str, str]:
 def _cell_text(value: Any, digits: int | None) -> str:
     if value is None or (isinstance(value, float) and np.isnan(value)):
         return "NaN"
-    if isinstance(value, int) and value.bit_length() > 200:
-        return "<a huge integer>"
     if isinstance(value, float):
         return f"{value:.{digits or 17}g}"
     if isinstance(value, str) and digits is None:
         return shortened(repr(value), 40)
-    return shortened(str(value).removesuffix(" 00:00:00"), 40)
+    return shortened(written(value, str).removesuffix(" 00:00:00"), 40)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from grader.values.arrays import ArrayHolder, as_array
-from grader.values.entry import counted
+from grader.values.entry import counted, written
 from grader.values.types.numeric import as_python_times
 from grader.values.types.records import Record
 from grader.values.types.times import Span, count_key, time_key
@@ -159,7 +159,7 @@ def key_of(value: Any) -> str:
     if isinstance(value, date | time | timedelta):
         return _NOT_TEXT + time_key(value)
     if isinstance(value, Span | Record | bytes | complex | np.dtype):
-        return _NOT_TEXT + str(value)
+        return _NOT_TEXT + written(value, str)
     if isinstance(value, list | tuple | set | frozenset | dict):
         keys = [key_of(item) for item in (value.items() if isinstance(value, dict) else value)]
         in_order = keys if isinstance(value, list | tuple) else sorted(keys)

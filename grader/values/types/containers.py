@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 from numpy import floating, ndarray
 
 from grader.values.arrays import ArrayHolder, as_array
-from grader.values.entry import Difference, Numbers, Unsendable, ValueType, counted, shortened
+from grader.values.entry import (
+    Difference,
+    Numbers,
+    Unsendable,
+    ValueType,
+    counted,
+    shortened,
+    written,
+)
 
 if TYPE_CHECKING:
     from grader.values.behaviour import Digester
@@ -74,7 +82,7 @@ class Tuples(Lists):
         return tuple(super().unpack(parts, unpacker))
 
     def show(self, value: Any, writer: Writer) -> str:
-        return f"({writer.items(value)})"
+        return f"({writer.items(value)},)" if len(value) == 1 else f"({writer.items(value)})"
 
 
 class Iterators(ValueType):
@@ -113,10 +121,10 @@ class Sets(ValueType):
         return True
 
     def show(self, value: Any, writer: Writer) -> str:
-        return "{" + writer.items(sorted(value, key=repr)) + "}"
+        return "{" + writer.items(sorted(value, key=written)) + "}" if value else "set()"
 
     def digest(self, value: Any, digester: Digester) -> bytes:
-        return digester.of(sorted(value, key=repr))
+        return digester.of(sorted(value, key=written))
 
 
 class Dicts(ValueType):
@@ -140,19 +148,19 @@ class Dicts(ValueType):
             yield Difference(path, returned, expected, fault=fault)
         else:
             for key, item in expected.items():
-                yield from comparer.compare(returned[key], item, f"{path}[{_text(key)}]")
+                yield from comparer.compare(returned[key], item, f"{path}[{written(key)}]")
 
     def parts(self, value: Any) -> Iterable[tuple[str, Any]]:
         # Equal keys must sort alike, though 1 and 1.0 are written differently.
-        keys = sorted(value, key=lambda key: (0, key) if type(key) in _REAL else (1, _text(key)))
-        return ((f"[{_text(key)}]", value[key]) for key in keys)
+        keys = sorted(value, key=lambda key: (0, key) if type(key) in _REAL else (1, written(key)))
+        return ((f"[{written(key)}]", value[key]) for key in keys)
 
     def show(self, value: Any, writer: Writer) -> str:
         items = ((f"{writer.show(key)}: ", item) for key, item in value.items())
         return "{" + writer.labelled(items) + "}"
 
     def digest(self, value: Any, digester: Digester) -> bytes:
-        return digester.items(sorted(value.items(), key=lambda item: repr(item[0])))
+        return digester.items(sorted(value.items(), key=lambda item: written(item[0])))
 
 
 def _hashable(key: Any) -> Any:
@@ -160,18 +168,14 @@ def _hashable(key: Any) -> Any:
     return frozenset(key) if type(key) is set else key
 
 
-def _text(key: Any) -> str:
-    return hex(key) if type(key) is int and key.bit_length() > 1000 else repr(key)
-
-
 def _key_fault(returned: Any, expected: Mapping[Any, Any]) -> str:
     if not isinstance(returned, Mapping):
         return "should be a dict."
     for key in expected:
         if key not in returned:
-            return f"lacks the key {shortened(_text(key))}."
+            return f"lacks the key {shortened(written(key))}."
     extra = next(key for key in returned if key not in expected)
-    return f"should not have the key {shortened(_text(extra))}."
+    return f"should not have the key {shortened(written(extra))}."
 
 
 def _as_sequence(value: Any) -> Any:
