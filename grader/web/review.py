@@ -3,9 +3,10 @@
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.gradebook import appeals, backlog, flags, marking, people, release
+from grader.gradebook import appeals, backlog, flags, marking, release
 from grader.gradebook.book import Submission
 from grader.gradebook.marks import WHOLE
+from grader.gradebook.review import review_of
 from grader.reports.classwide import class_fragment, class_report
 from grader.reports.grid import class_grid
 from grader.reports.similar import similarity_fragment, similarity_report
@@ -79,27 +80,16 @@ def dismiss(name: str) -> ResponseReturnValue:
 @pages.get("/submissions/<int:number>")
 def submission(name: str, number: int) -> ResponseReturnValue:
     assignment, found = find_assignment(name), find_submission(name, number)
-    grades = assignment.grades(book())
-    member = request.values.get("member")
-    counted = grades.of_submission(number, member)
-    grade, counts = counted or grades.of(found.student), counted is not None
-    answers = filter(None, (marking.answer_of(grades, grade, p.id, WHOLE) for p in grades.parts))
-    students = book().counts_for(number) or [grade.student]
+    review = review_of(assignment.grades(book()), found, request.values.get("member"))
     return render_template(
         "staff/submission.html",
         assignment=assignment,
         submission=found,
-        grade=grade,
-        counts=counts,
-        doubt=next((d for d in people.unsettled(book(), name) if d.student == grade.student), None),
-        member=member if member == grade.student and grade.group else None,
-        members=[grades.of(who) for who in book().counts_for(number)] if grade.group else [],
-        roster=sorted(book().people(), key=str) if counts and not grade.group else [],
-        answers=[(each, answer_fragment(each)) for each in answers] if counts else [],
-        practice=None if counts else practice_of(assignment, found),
-        attempts=book().attempts(name, found.student),
-        requests=[each for each in appeals.appeals(book(), name) if each.student in students],
-        changes=latest_changes(name, {grade.student, *grade.aliases}),
+        review=review,
+        answers=[(each, answer_fragment(each)) for each in review.answers],
+        practice=None if review.counts else practice_of(assignment, found),
+        roster=sorted(book().people(), key=str),
+        changes=latest_changes(name, review.ids),
     )
 
 

@@ -1,17 +1,24 @@
 """The term's table, and several columns of an LMS's gradebook at once."""
 
 import json
+from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from classroom import rows_of
 from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
 from stored import held, store
 from support import write_files
 
 from grader.cli import main
 from grader.gradebook.book import Gradebook
 from grader.gradebook.database import DEFAULT_PATH
+from grader.gradebook.grades import Total
+from grader.gradebook.term import Term
 from grader.lms.collect import Received
+from grader.settings import TermRules
 
 SCORES = {  # Out of 8, 8 and 20.
     "week1": {"ann": 8, "bob": 2, "cy": 4, "di": 8},
@@ -100,3 +107,15 @@ def test_two_students_with_one_moodle_number_are_two_rows(tmp_path, monkeypatch)
         ["Ann Ash", "8", ""],
         ["Bob Birch", "", "2"],
     ]
+
+
+@given(st.lists(st.tuples(st.floats(0, 1), st.integers(1, 50), st.integers(1, 3)), min_size=1))
+def test_dropping_one_more_never_lowers_the_percentage(rows):
+    assignments = [SimpleNamespace(assignment=str(n), max_score=r[1]) for n, r in enumerate(rows)]
+    totals = {str(n): Total("ann", None, "", r[0] * r[1]) for n, r in enumerate(rows)}
+    weights = {str(n): row[2] for n, row in enumerate(rows)}
+    percents = [
+        Term(assignments, TermRules(weights, count)).grade("ann", "", totals).percent
+        for count in range(len(rows) + 1)
+    ]
+    assert all(more >= fewer - 0.011 for fewer, more in pairwise(percents))

@@ -264,6 +264,10 @@ def test_a_name_that_fits_two_students_is_settled_by_staff(site, visit):
     expect(staff.locator("#unsettled")).to_have_count(0)
     assert "Counts" in words(site.visitor("jo2").get("/a/moodle"))
     assert "Counts" not in words(site.visitor("jo1").get("/a/moodle"))
+    staff.go_back()
+    press(staff, "Remove")
+    expect(staff.locator("main")).to_contain_text("This attempt is removed")
+    assert site.visitor("instructor").scores("moodle") == {}
 
 
 def test_no_link_ends_without_a_warning_and_a_line_in_the_log(site, visit):
