@@ -17,7 +17,7 @@ import numpy as np
 
 from grader.judge.checks.base import Check, Finding, SolutionFails
 from grader.judge.history import CellHistory, Judged
-from grader.judge.plain import unpacked
+from grader.judge.plain import packed, unpacked
 from grader.judge.problem import BrokenProblem, EarlierAnswer
 from grader.judge.suite import Findings, Subject, Suite
 from grader.limits import Limits
@@ -38,7 +38,7 @@ def values_needed_later(suite: Suite, subject: Subject, history: CellHistory) ->
         if (suite.id, name) in history.needed and kind != "function" and name in history.defined_in:
             with suppress(Stopped):
                 if value := subject.step(partial(_read, name), suite.limits):
-                    values[name] = value
+                    values[name] = _as_number(value, suite) if kind == "number" else value
     return values
 
 
@@ -188,6 +188,12 @@ class _Carrier:
 def _read(name: str, peer: JudgePeer) -> bytes | None:
     (result,) = peer.operate_each(name, "read", [peer.pack([None])])
     return result if isinstance(result, bytes) else None
+
+
+def _as_number(value: bytes, suite: Suite) -> bytes:
+    """A number may have been typed as text."""
+    text = unpacked(value)
+    return packed(suite.checks[0].read_text(text, "number")) if isinstance(text, str) else value
 
 
 def _caller(subject: Subject, name: str, limits: Limits) -> Callable[..., Any]:

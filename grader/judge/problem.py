@@ -10,7 +10,7 @@ import types
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -26,6 +26,7 @@ from grader.limits import Limits
 from grader.notebook import markers
 from grader.notebook.source import (
     DEFINITIONS,
+    Names,
     bound_names,
     names_in,
     parse_cell,
@@ -109,11 +110,9 @@ class ProblemFolder:
                     name for name in reached if problem.kinds[name] not in ("function", "any")
                 }
             for file in ("solution.py", "given.py"):
-                for node in reversed(problem.tree(file).body):
-                    names = names_in(node)
-                    if (problem is self and file == "solution.py") or (
-                        names.bound | names.changed
-                    ) & wanted:
+                is_own = problem is self and file == "solution.py"
+                for names in reversed(_names_by_statement(problem.text(file))):
+                    if is_own or (names.bound | names.changed) & wanted:
                         wanted = wanted - names.bound | names.used
         return tuple(reversed(found))
 
@@ -287,6 +286,13 @@ def _tree(source: str, name: str, label: Label) -> ast.Module:
     if error := syntax_error(source):
         raise BrokenProblem(f"{label(name, error.lineno)}: {error.msg}. Fix the syntax.")
     return ast.parse(without_magics(source))  # It is too long for `parse_cell`.
+
+
+@lru_cache(maxsize=1024)
+def _names_by_statement(source: str) -> list[Names]:
+    """Each problem of a notebook needs all those above it, so this is asked again and again."""
+    tree = parse_cell(source)
+    return list(map(names_in, tree.body)) if tree else []
 
 
 def _names_set(tree: ast.Module, other: ast.Module) -> list[str]:

@@ -60,6 +60,7 @@ def answered(judge, name, *answers, **options):
         ("a", ["g = 9.81", "weight = 24.525", "work = 98.1"], [0, 1, 1]),
         ("a", ["g = 9.81", "weight = mass + g", "work = weight * 4"], [0, 0, 1]),
         ("a", ["g = 9.81", "weight = -24.525", "work = weight * 3"], [0, 1, 0]),
+        ("a", ["g = '981/100'", "weight = 24.525", "work = 98.1"], [0, 1, 1]),
         ("a", ["g = 0", "weight = 0", "work = 0"], [0, 0, 0]),
         ("a", ["g = ...", "weight = 1", "work = 5"], [0, 0, 0]),
         ("b", [SQUARE.format("2 * n"), RIGHT_TOTAL, "result = 1 + total([3, 4])"], [0, 1, 1]),

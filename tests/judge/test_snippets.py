@@ -129,6 +129,10 @@ PROBLEMS = {
         "problem.snippet('assert stack == [0, 1] and big() == 9')",
         "stack = [0]",
     ),
+    "consumes": problem(
+        "problem.snippet('next(numbers)')\nproblem.snippet('sum(x for x in [next(numbers)])')",
+        "import itertools\nnumbers = itertools.count(1234)",
+    ),
     "set_up": snippet(
         "check(37, 1369)",
         options="setup='from numpy.testing import assert_equal\\n'\n"
@@ -205,6 +209,7 @@ def test_feedback_shows_the_failing_values(judge, name, answer, said):
         ("column", "sales.price *= 2"),
         ("two", "stack = [0]"),
         ("set_up", RIGHT),
+        ("consumes", "numbers = iter([1234])"),
     ],
 )
 @pytest.mark.parametrize("is_practice", [False, True])

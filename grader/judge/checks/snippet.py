@@ -9,7 +9,7 @@ import hashlib
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import ClassVar, Self, Unpack
 
@@ -17,7 +17,6 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.details import Call, Detail, Message, Mismatch
-from grader.judge import effects
 from grader.judge.checks.base import (
     PASSED,
     Check,
@@ -31,6 +30,7 @@ from grader.judge.checks.base import (
     names_of_errors,
 )
 from grader.judge.effects import Fault
+from grader.judge.snippets.output import ExpectedOutput
 from grader.judge.snippets.program import Program
 from grader.judge.snippets.shown import ShownValue
 from grader.judge.snippets.sites import AssertionSite
@@ -116,11 +116,7 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
     statements: tuple[str, ...] = ()
     sites: tuple[AssertionSite, ...] = ()
     shown: tuple[ShownValue, ...] = ()
-    effects: Effects = Effects()
-    compared: Capture = Capture()
-    only_own_printing: bool = False  # The solution prints nothing, so an answer's printing is free.
-    printing_hash: bytes = b""  # In a self-check, in place of printing that holds an answer.
-    prints_an_answer: bool = False
+    output: ExpectedOutput = ExpectedOutput()
     solution_digest: bytes = b""  # Most right answers send the very same bytes as the solution.
 
     reads_notebook: ClassVar[bool] = True
@@ -140,24 +136,17 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         return "any"
 
     def rules(self) -> list[str]:
-        done = effects.as_compared(self.effects, self.compared)
-        seen = Capture(
-            printed=bool(done.printed) and not self.only_own_printing,
-            files=bool(done.files),
-            figures=bool(done.figures),
-        )
         subject = f"`{self.answers[0]}`" if self.answers else "your code"
         options = self.tolerance.sentences(self.answers[0]) if self.answers else []
-        return [*effects.rules(subject, seen), *options]
+        return [*self.output.rules(subject), *options]
 
     def stated_tolerance(self) -> tuple[float, float] | None:
         return self.tolerance.as_stated() if self.answers else None
 
     def prepare(self, solution: Solution) -> Self:
-        seed = int(solution.rng.integers(2**31))
+        seed, around = int(solution.rng.integers(2**31)), solution.surroundings
         # A last line such as `f(3) == 9` is an assertion, if it is true of the solution.
         for last_holds in (True, False):
-            around = solution.surroundings
             program = Program(self.source, self.earlier, around, self.asserts_only, last_holds)
             recording = RunSnippet(
                 program=program.for_solution(),
@@ -172,15 +161,19 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
                 break
         ready = replace(self, recording=recording, statements=tuple(program.statements))
         ready = replace(ready, raises=ready._expected_error(ran, solution))
-        ready = ready._with_sites(program, ran, solution.kinds)._with_effects(
-            ran, around.solution_prints
+        data_answers = {name for name, kind in solution.kinds.items() if kind != "function"}
+        ready = ready._with_sites(program, ran, data_answers)
+        output = ready._output(ran, around.solution_prints).expecting(ran.effects)
+        holds_an_answer = not data_answers.isdisjoint(program.names)
+        ready = replace(ready, output=replace(output, holds_an_answer=holds_an_answer))
+        # Files and figures that are not compared are still cleared away.
+        capture = Capture(
+            printed=True, files=bool(ran.effects.files), figures=bool(ran.effects.figures)
         )
         judged = {site.number for site in ready.sites if site.decided_by == "judge"}
         # The student's program is tried on the solution, so a flaw in it costs no student a point.
         for hiding in (True, False):
             text = program.for_student(judged, hiding)
-            capture = replace(ready.compared, printed=True, files=bool(ran.effects.files))
-            capture = replace(capture, figures=ran.effects.figures is not None)
             ready = replace(ready, request=replace(recording, program=text, capture=capture))
             observed = solution.step(ready.observe)
             if ready.assess(observed).status == "passed":
@@ -203,14 +196,14 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
             line = "".join(lines[raised.line - 1 : raised.line])
             on_purpose = re.search(r"\b(raise|assert)\b", line)
             may_be_meant = on_purpose or _SLIPS.isdisjoint((raised.kind, *raised.bases))
-            if raised.cell and may_be_meant and not self.asserts_only and not ran.hits:
+            is_a_call = not re.match(r"(assert|for|while|if|with|try)\b", statement)
+            if raised.cell and may_be_meant and is_a_call and not self.asserts_only:
                 return (raised.kind,)
         said = f"{raised.kind}: {raised.message}" if raised.message else raised.kind
         raise SolutionFails(f"its snippet raised {said}, at:\n{textwrap.indent(statement, '  ')}")
 
-    def _with_sites(self, program: Program, ran: SnippetRan, kinds: Mapping[str, Kind]) -> Self:
+    def _with_sites(self, program: Program, ran: SnippetRan, data_answers: set[str]) -> Self:
         sites, shown = [], []
-        data_answers = {name for name, kind in kinds.items() if kind != "function"}
         for number, site in enumerate(program.sites):
             hits = [hit for hit in ran.hits if hit.site == number]
             if site.assertion:
@@ -223,12 +216,9 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
                 # It does no harm for a function that draws to return its axes as well.
                 if value and not (ran.effects.figures and value.expected is None):
                     shown.append(value)
-        prints_an_answer = bool(data_answers.intersection(program.names))
-        return replace(
-            self, sites=tuple(sites), shown=tuple(shown), prints_an_answer=prints_an_answer
-        )
+        return replace(self, sites=tuple(sites), shown=tuple(shown))
 
-    def _with_effects(self, ran: SnippetRan, solution_prints: bool) -> Self:
+    def _output(self, ran: SnippetRan, solution_prints: bool) -> ExpectedOutput:
         done, has_assertions = ran.effects, any(site.visits for site in self.sites)
         has_value = any(each.expected is not None for each in self.shown)
         judges_more = has_assertions or has_value or bool(self.raises)
@@ -238,7 +228,6 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
             files=not (self.asserts_only or judges_more),
             figures=not (self.asserts_only or judges_more),
         )
-        effects.require_comparable(done, compared)
         did_something = done.printed or done.files or done.figures
         if not (judges_more or self.sites or self.asserts_only or self.shown or did_something):
             raise SolutionFails(
@@ -248,7 +237,7 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         # A function that prints on other calls may be here to show that it prints nothing.
         wants_silence = solution_prints and not (judges_more or did_something or self.sites)
         only_own = not answer_prints and not wants_silence
-        return replace(self, effects=done, compared=compared, only_own_printing=only_own)
+        return ExpectedOutput(compared=compared, only_own_printing=only_own)
 
     def carried(self, solution: Solution) -> Self:
         assert self.recording is not None
@@ -266,7 +255,7 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
             self,
             sites=tuple(site.expecting(hits[site.number]) for site in self.sites),
             shown=tuple(shown),
-            effects=ran.effects,
+            output=self.output.expecting(ran.effects),
             solution_digest=b"",
         )
 
@@ -316,7 +305,7 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         if self.raises and ran.raised is None:
             raised = Mismatch("no exception", self.raises[0], "raised")
             yield Fault((Call(self.statements[-1]), raised), b"no exception")
-        if fault := self._effects_fault(ran):
+        if fault := self.output.fault(ran, self.tolerance):
             yield Fault((Call("\n".join(self.statements[-8:])), *fault.details), fault.mark)
         yield from filter(None, map(ShownValue.fault, self.shown, self._shown_hits(ran)))
 
@@ -325,28 +314,6 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
             each.site: iter([h for h in ran.hits if h.site == each.site]) for each in self.shown
         }
         return [next(hits[each.site], None) for each in self.shown]
-
-    def _effects_fault(self, ran: SnippetRan) -> Fault | None:
-        printed = ran.own_printing if self.only_own_printing else ran.effects.printed
-        if self.printing_hash:
-            if self._hash(printed) == self.printing_hash:
-                return None
-            said = Message("What this printed is not right.")
-            return Fault(
-                (said,), "\n".join(effects.compared_lines(printed, self.tolerance)).encode()
-            )
-        done = replace(ran.effects, printed=printed)
-        fault = effects.first_fault(done, self.effects, self.compared, self.tolerance)
-        if fault and self.prints_an_answer:
-            said = Message(
-                f"What this {'printed' if self.effects.printed else 'made'} is not right."
-            )
-            return Fault((said, *_secret(fault.details)), fault.mark)
-        return fault
-
-    def _hash(self, printed: str) -> bytes:
-        lines = "\n".join(effects.compared_lines(printed, self.tolerance))
-        return hashlib.pbkdf2_hmac("sha256", lines.encode(), self.name.encode(), 50_000)
 
     def _error(self, raised: Raised, ran: SnippetRan) -> Finding:
         counts = Counter(hit.site for hit in ran.hits)
@@ -371,19 +338,15 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         """A hidden snippet has the same values for everyone, so they wait for the deadline."""
         if self.practice:
             return tuple(details)
-        return Message("A hidden test failed."), *_secret(details)
+        return Message("A hidden test failed."), *(replace(each, secret=True) for each in details)
 
     def for_practice(self, graded: Self) -> Check:
         shown = [value for each in self.shown if (value := each.for_practice())]
-        if len(shown) < len(self.shown):
+        output = self.output.for_practice(self.tolerance)
+        if output is None or len(shown) < len(self.shown):
             return self.for_grading_only()
-        shipped = replace(self, earlier=(), recording=None, solution_digest=b"", shown=tuple(shown))
-        kept = effects.as_compared(self.effects, self.compared)
-        if not self.prints_an_answer or kept == Effects():
-            return replace(shipped, effects=kept)
-        if kept.files or kept.figures:
-            return self.for_grading_only()
-        return replace(shipped, effects=Effects(), printing_hash=self._hash(kept.printed))
+        shipped = replace(self, earlier=(), recording=None, solution_digest=b"")
+        return replace(shipped, shown=tuple(shown), output=output)
 
     def shipped_text(self) -> str:
         return f"{self.source}\n{self.request.program if self.request else ''}"
@@ -413,7 +376,3 @@ def _run(request: RunSnippet, peer: JudgePeer) -> SnippetRan:
 def _digest(observed: Observed) -> bytes:
     assert isinstance(observed.results[0], bytes)
     return hashlib.blake2b(observed.results[0]).digest()
-
-
-def _secret(details: Sequence[Detail]) -> list[Detail]:
-    return [replace(detail, secret=True) for detail in details]

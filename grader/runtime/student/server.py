@@ -4,6 +4,7 @@ import ast
 import contextlib
 import mmap
 import os
+import random
 import signal
 import socket
 import sys
@@ -21,6 +22,7 @@ from grader.runtime.student.answers import Answers
 from grader.runtime.student.calls import Calls, describe
 from grader.runtime.student.refusals import LIMIT_ERRORS, Refusals
 from grader.runtime.student.shell import Shell, cell_of
+from grader.runtime.student.snippets import may_change_objects
 from grader.runtime.wire import messages as m
 from grader.runtime.wire.channel import Channel
 
@@ -92,10 +94,32 @@ class Server:
             if isinstance(request, m.Isolate):
                 self._isolate(request.answers, request.seed)
                 continue
-            reply = self._reply(request)
-            if os.getpid() != self._pid:  # The student's code forked, and this is the copy.
-                os._exit(0)
-            self._channel.send(reply)
+            if isinstance(request, m.RunSnippet) and may_change_objects(
+                request, self._shell.user_ns
+            ):
+                self._send_from_a_fork(request)
+            else:
+                self._send_reply(request)
+
+    def _send_reply(self, request: m.Message) -> None:
+        reply = self._reply(request)
+        if os.getpid() != self._pid:  # The student's code forked, and this is the copy.
+            os._exit(0)
+        self._channel.send(reply)
+
+    def _send_from_a_fork(self, request: m.Message) -> None:
+        """So that a snippet that trains a model leaves it untrained for the next one."""
+        state = random.getstate()  # Python seeds it anew in a child.
+        child = _fork_if_possible()
+        if child is None:
+            self._send_reply(request)
+        elif child == 0:
+            self._pid = os.getpid()
+            random.setstate(state)
+            self._send_reply(request)
+            os._exit(0)
+        else:
+            _end_if_it_failed(child)
 
     def _reply(self, request: m.Message) -> m.Message:
         if isinstance(request, m.Run):

@@ -3,6 +3,8 @@
 import builtins
 import copy
 import functools
+import inspect
+import numbers
 import pkgutil
 import re
 import sys
@@ -234,6 +236,15 @@ def _left_as_it_was(namespace: dict[str, Any], copied: list[str]) -> Iterator[No
         for name in namespace.keys() - before.keys():
             del namespace[name]
         namespace.update(before)
+
+
+def may_change_objects(request: RunSnippet, namespace: dict[str, Any]) -> bool:
+    """Whether the snippet uses objects that `_left_as_it_was` cannot put back."""
+    values = (namespace.get(name) for name in request.copied)
+    return not all(
+        isinstance(each, type | numbers.Number) or inspect.isroutine(each) or _is_safe_to_copy(each)
+        for each in values
+    )
 
 
 def _is_safe_to_copy(value: object) -> bool:
