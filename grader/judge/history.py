@@ -13,7 +13,7 @@ from grader.details import Detail, Error, Message
 from grader.judge.checks.base import Finding
 from grader.notebook.outline import Outline
 from grader.notebook.read import Cell
-from grader.notebook.source import mentions_definition, names_in, parse_cell
+from grader.notebook.source import mentions_definition, names_in, parse_cell, possible_targets
 from grader.notes import Note
 from grader.notes.notebook import cell_stopped, missing_library, taken_from_above
 from grader.notes.refusals import (
@@ -116,6 +116,20 @@ class CellHistory:
         snapshot = copy.copy(self)
         snapshot.defined_in, snapshot._helpers = dict(self.defined_in), dict(self._helpers)
         return snapshot
+
+    def without_leftovers(self, inherited: Collection[str]) -> "CellHistory":
+        """`inherited` names hold an earlier problem's answer.
+
+        That is no answer to this problem if every cell that has since set about it has failed.
+        """
+        history = self.snapshot() if inherited else self
+        for name in inherited:
+            numbers = list(self.sources)
+            later = numbers[numbers.index(self.defined_in[name]) + 1 :]
+            tries = [number for number in later if name in possible_targets(self.sources[number])]
+            if tries and all(number in self._failed for number in tries):
+                del history.defined_in[name]
+        return history
 
     def with_answers_of(self, other: "CellHistory", answers: Collection[str]) -> "CellHistory":
         merged = self.snapshot()

@@ -42,6 +42,7 @@ class Readings:
         """Tries the answers here, unless that could not change the result."""
         if self._taken and not self._may_differ(position, history):
             return
+        history = history.without_leftovers(self._inherited(history))
         checks, judged = self.suite.checks, dict(history.judged)
         reading = Reading(
             position, try_answers(self.suite, checks, subject, history), history.snapshot()
@@ -72,6 +73,15 @@ class Readings:
                     if excuse := reading.history.excuse(check.answers, reading.found[check.name]):
                         return excuse
         return None
+
+    def _inherited(self, history: CellHistory) -> list[str]:
+        layout = self._layout
+        places = {n: layout.index_of(history.definition(n)) for n in self._answers & layout.shared}
+        return [
+            name
+            for name, index in places.items()
+            if index is not None and layout.is_for_another(index, name, self.suite.id)
+        ]
 
     def _counting(self) -> Reading:
         return [each for each in self._taken if each.position <= self.positions.counting][-1]

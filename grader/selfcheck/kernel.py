@@ -63,6 +63,7 @@ class Kernel:
         self.cells.collect()
         history = self.cells.history()
         self._judge_earlier(suite, history)
+        history = history.without_leftovers(self._inherited(suite, history))
         self._printed = Printed()
         found = try_answers(suite, suite.checks, self, history)
         unseen = [name for name in suite.kinds if not self.cells.has_seen(name)]
@@ -108,6 +109,13 @@ class Kernel:
             elif not any(problem == earlier.id for problem, _ in history.judged):
                 self._judge_earlier(earlier, history)
                 try_answers(earlier, earlier.checks, self, history)
+
+    def _inherited(self, suite: Suite, history: CellHistory) -> set[str]:
+        """The names that still hold what an earlier problem's self-check saw."""
+        earlier = list(self.suites)[: list(self.suites).index(suite.id)]
+        seen = [self.last_checks[id_].cells for id_ in earlier if id_ in self.last_checks]
+        defined = suite.kinds.keys() & history.defined_in.keys()
+        return {n for n in defined if any(cells.get(n) == history.definition(n) for cells in seen)}
 
     def _cell_to_run(self, suite: Suite, found: Findings, history: CellHistory) -> Note | None:
         """After a restart, a name that we provide is missing through no fault of the answer."""

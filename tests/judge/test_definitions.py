@@ -148,6 +148,11 @@ def test_a_given_cell_below_a_self_check_changes_no_answer(judge):
     assert outcome(judge(notebook(*cells))) == outcome(judge(script.encode(), "a.py")) == {}
 
 
+def test_an_earlier_problem_s_answer_does_not_stand_in_for_a_cell_that_failed(judge):
+    work = {"w.3": ["rows = [1, 2, 3]", CHECK], "w.4": ["rows = sorted(rows", CHECK]}
+    assert judge(notebook(*cells_of(work)))["w.4"].status == "error"
+
+
 def test_with_no_self_check_a_rewrite_that_scores_less_is_held(judge):
     result = judge(notebook(*cells_of({"w.1": ["t = 17", "t = 5"]}, checks=False)))["w.1"]
     assert (result.status, result.score) == ("needs-review", 0)

@@ -130,6 +130,13 @@ def test_a_deleted_cell_and_a_broken_helper_are_withdrawn(student):
     assert "0 / 1" in student.run("w-1-check")
 
 
+def test_an_earlier_problem_s_answer_does_not_stand_in_for_a_cell_that_failed(student):
+    student.start().run("w-3-answer", "rows = [1, 2, 3]")
+    student.run("w-3-check")
+    student.run("w-4-answer", "rows = sorted(rows")
+    assert "syntax error" in student.run("w-4-check")
+
+
 def test_reuse_in_the_same_cell_or_a_later_problem_does_not_undo_an_answer(student):
     student.write("w-1-answer", "t = 17\nfor t in range(3): pass\nt")
     student.write("w-2-answer", f"{DOUBLE}\ndouble = double(4)")
@@ -209,7 +216,7 @@ WORK = {
 
 
 def sources(student):
-    return repr([cell.source[:40] for cell in student.cells[2:]])
+    return " | ".join(" ".join(cell.source.split())[:24] for cell in student.cells[2:])
 
 
 def edit_at_random(student, rng, fresh_id):
@@ -271,4 +278,4 @@ def test_the_self_check_and_the_grade_agree_after_ordinary_edits(course, student
         check = f"{id_.replace('.', '-')}-check"
         graded = grade(student.cells[: student.place(check) + 1])[id_]
         if not graded.held:
-            assert f" {graded.score:g} / " in shown[check], (id_, sources(student))
+            assert f" {graded.score:g} / " in shown[check], f"{graded}\n{sources(student)}"
