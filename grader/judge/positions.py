@@ -50,7 +50,7 @@ class Layout:
     def positions(self, problem: str) -> Positions:
         end = len(self.cells) - 1
         sections = self._sections.get(problem)
-        if not sections or (problem not in self._headed and problem not in self._checked):
+        if not sections or not self._has_clear_end(problem):
             return self._positions_without_section(problem)
         first, last = sections[0], sections[-1]
         every = {self._seen_at(problem, first), first[-1], self._seen_at(problem, last), last[-1]}
@@ -136,29 +136,45 @@ class Layout:
         """A problem that has lost its heading starts where one of its answers is first given."""
         unstarted = [id_ for id_ in self.outline.answers if id_ not in self._headed]
         current: set[str] = set()
+        awaited: set[str] = set()  # The names that the current problem has still to answer.
         for index, cell in enumerate(self.cells):
             starting = {*self._headings[index][-1:], *self._checks[index]}
-            if unstarted and cell.kind == "code" and not markers.only_shows(cell.source):
-                starting.update(self._answered_in(index, unstarted))
+            given: set[str] = set()
+            if unstarted and cell.kind == "code" and self._is_students[index]:
+                given = answered_names(cell.source) | (self.names(index).changed & self.shared)
+                starting.update(self._answering(index, given - awaited, current, unstarted))
             if starting or markers.is_summary(cell.source):
                 current = starting & self.outline.answers.keys()
                 unstarted = [id_ for id_ in unstarted if id_ not in starting]
+                awaited = {
+                    n for id_ in self._headings[index][-1:] for n in self.outline.answers[id_]
+                }
+            awaited -= given
             yield current
 
-    def _answered_in(self, index: int, problems: list[str]) -> Iterable[str]:
+    def _answering(
+        self, index: int, given: set[str], current: set[str], unstarted: list[str]
+    ) -> Iterable[str]:
         """A name that several problems share is for the one whose self-check comes next."""
-        source = self.cells[index].source
-        if self.outline.is_handed_out(source):
-            return
-        given = answered_names(source) | (self.names(index).changed & self.shared)
-        for problem in problems:
+        upcoming = next(filter(None, self._checks[index:]), []) if given & self.shared else []
+        for problem in current.intersection(upcoming):
+            given = given.difference(self.outline.answers[problem])
+        for problem in unstarted:
             names = given.intersection(self.outline.answers[problem])
-            if names and names <= self.shared and problem in self._checked:
-                upcoming = next(filter(None, self._checks[index:]), [])
-                names = names if problem in upcoming else set()
-            if names:
+            is_too_soon = names <= self.shared and problem in self._checked - set(upcoming)
+            if names and not is_too_soon:
                 yield problem
-                given -= names
+                given = given - names
+
+    def _has_clear_end(self, problem: str) -> bool:
+        """Not if a problem with no heading or self-check may be going on with one of its names."""
+        if problem in self._checked:
+            return True
+        names = set(self.outline.answers[problem])
+        unmarked = self.outline.answers.keys() - self._headed - self._checked
+        return problem not in unmarked and all(
+            names.isdisjoint(self.outline.answers[other]) for other in unmarked
+        )
 
     def _seen_at(self, problem: str, section: list[int]) -> int:
         """The section's last self-check or, with none, the place where that would have been."""

@@ -153,6 +153,13 @@ def test_an_earlier_problem_s_answer_does_not_stand_in_for_a_cell_that_failed(ju
     assert judge(notebook(*cells_of(work)))["w.4"].status == "error"
 
 
+@pytest.mark.parametrize("checks", [True, False])
+@pytest.mark.parametrize("lost", list(PROBLEMS))
+def test_a_problem_may_lose_its_heading_and_its_self_check(judge, lost, checks):
+    cells = [cell for cell in cells_of({}, checks=checks) if lost not in str(cell)]
+    assert outcome(judge(notebook(*cells))) == {}
+
+
 def test_with_no_self_check_a_rewrite_that_scores_less_is_held(judge):
     result = judge(notebook(*cells_of({"w.1": ["t = 17", "t = 5"]}, checks=False)))["w.1"]
     assert (result.status, result.score) == ("needs-review", 0)
