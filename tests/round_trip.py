@@ -5,7 +5,7 @@ from grader.runtime.wire.peer import JudgePeer, StudentPeer
 from grader.values import behaviour
 from grader.values.compare import Tolerance, differences
 from grader.values.describe import contrast, show
-from grader.values.sealing import Seal
+from grader.values.locking import LockedValue
 
 LIMIT = 16 * 2**20
 
@@ -24,10 +24,10 @@ def first_difference(returned, expected, **options):
     return next(differences(*pair, Tolerance.of(**options)), None)
 
 
-def opens_seal(returned, expected, **options):
+def unlocks(returned, expected, **options):
     packed = sent(expected)
-    seal = Seal.of(unpacked(packed), packed, Tolerance.of(**options), "salt")
-    return seal.opened_by(unpacked(sent(returned))) == packed
+    locked = LockedValue.of(unpacked(packed), packed, Tolerance.of(**options), "salt")
+    return locked.opened_by(unpacked(sent(returned))) == packed
 
 
 def assert_refused_or_usable(value, rng, tries):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
-from round_trip import assert_refused_or_usable, first_difference, opens_seal
+from round_trip import assert_refused_or_usable, first_difference, unlocks
 
 from grader.values import figures
 from grader.values.describe import diagnose
@@ -107,7 +107,7 @@ def test_the_library_that_drew_it_does_not_matter(name):
     assert not unfit(solution)
     for answer in answers:
         assert first_difference(answer, solution) is None
-    assert opens_seal(answers[-1], solution)
+    assert unlocks(answers[-1], solution)
 
 
 def labelled(ax, y=DATA.y, xlabel="Time", yscale="log"):

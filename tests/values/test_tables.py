@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from round_trip import arrived, assert_refused_or_usable, first_difference, opens_seal
+from round_trip import arrived, assert_refused_or_usable, first_difference, unlocks
 
 from grader import close
 from grader.feedback.text import detail_lines
@@ -95,7 +95,7 @@ WRONG = {
 @pytest.mark.parametrize("name", RIGHT)
 def test_the_same_table_in_another_form_is_right(name):
     assert close(*RIGHT[name])
-    assert opens_seal(*RIGHT[name])
+    assert unlocks(*RIGHT[name])
 
 
 @pytest.mark.parametrize("fault", WRONG)
@@ -108,8 +108,8 @@ def test_order_counts_only_where_it_is_asked_for():
         difference = first_difference(table[::-1], table, ordered=True)
         assert diagnose(difference) == "The result has the right rows, in the wrong order."
         assert close(table.copy(), table, ordered=True)
-    assert opens_seal(SALES.iloc[:, ::-1], SALES, ordered=True)
-    assert not opens_seal(MEANS[::-1], MEANS, ordered=True)
+    assert unlocks(SALES.iloc[:, ::-1], SALES, ordered=True)
+    assert not unlocks(MEANS[::-1], MEANS, ordered=True)
 
 
 def test_each_column_has_its_own_scale_and_labels_have_no_tolerance():

@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 import pytest
-from round_trip import arrived, assert_refused_or_usable, first_difference, opens_seal, sent
+from round_trip import arrived, assert_refused_or_usable, first_difference, sent, unlocks
 
 from grader import close
 from grader.judge.plain import unpacked
@@ -129,7 +129,7 @@ def options(row):
 @pytest.mark.parametrize("row", RIGHT)
 def test_a_right_value_passes_at_grading_and_in_the_self_check(row):
     assert first_difference(*row[:2], **options(row)) is None
-    assert opens_seal(*row[:2], **options(row))
+    assert unlocks(*row[:2], **options(row))
 
 
 @pytest.mark.parametrize("row", WRONG)
@@ -141,8 +141,8 @@ def test_a_wrong_value_fails(row):
     ("guess", "expected"),
     [(0.0, 1.6e-19), (17.01, 17.0), (10**9 + 1, 10**9), ("a", "b"), ([2, 1], [1, 2]), (None, NOON)],
 )
-def test_a_wrong_guess_does_not_open_a_seal(guess, expected):
-    assert not opens_seal(guess, expected)
+def test_a_wrong_guess_does_not_unlock_the_value(guess, expected):
+    assert not unlocks(guess, expected)
 
 
 def test_a_sum_that_cancels_is_judged_at_its_parts_usual_size():
@@ -198,7 +198,7 @@ def test_tensors_arrive_as_themselves_and_compare_at_their_precision():
     torch = pytest.importorskip("torch")
     x = torch.linspace(-3, 3, 200, requires_grad=True)
     one, other = torch.sigmoid(x), 1 / (1 + torch.exp(-x))
-    assert not torch.equal(one, other) and close(other, one) and opens_seal(other, one)
+    assert not torch.equal(one, other) and close(other, one) and unlocks(other, one)
     assert close(list(other), one) and close(other.sum().item(), one.sum())
     assert close(other.bfloat16() * 3 / 3, one.bfloat16()) and not close(other * 1.001, one)
     assert of_difference(first_difference(-other, one)) == of_difference(
@@ -241,7 +241,7 @@ def test_a_quantity_is_right_in_any_unit_of_its_dimension():
         ([quantity(1, "km"), quantity(2, "m")], quantity([1000, 2], "m"), {}),
         (np.pi, quantity(180, "degree"), {}),
     ]:
-        assert close(returned, expected, **stated) and opens_seal(returned, expected, **stated)
+        assert close(returned, expected, **stated) and unlocks(returned, expected, **stated)
     assert not close(quantity(36, "m/s"), speed) and not close(speed, 36)
     assert not close(quantity(0, "J"), quantity(1, "eV"))
     assert diagnose(first_difference(36, speed)) == "The result should be a quantity with a unit."

@@ -26,7 +26,7 @@ from grader.values.arrays import as_array
 from grader.values.compare import Difference, Tolerance
 from grader.values.describe import diagnose, outline, own_rows_of, show
 from grader.values.expressions import Expression
-from grader.values.sealing import LARGEST_SEAL, Seal
+from grader.values.locking import LARGEST_LOCKED, LockedValue
 from grader.values.table import type_of
 from grader.values.tolerance import DOUBLE, NOISE, SINGLE, Options, folded, precision_of
 
@@ -77,13 +77,13 @@ def declare_value(
 
 
 class ValueCheck(Check, frozen=True, kw_only=True):
-    """Feedback never shows the expected value, and the self-check holds it only under a seal."""
+    """Feedback never shows the expected value, and the self-check holds it only locked."""
 
     single: bool  # Whether the answer is one number.
     tolerance: Tolerance
     expected: bytes | None = None
-    seal: Seal | None = None
-    fingerprint: Fingerprint | None = None  # What a notebook of format 1 has for a seal.
+    locked: LockedValue | None = None
+    fingerprint: Fingerprint | None = None  # What a notebook of format 1 has in place of `locked`.
     outline: str = ""  # What a student may be told of the value, such as a table's size.
     form: Literal["whole", "float32", "tiny", "set", ""] = ""  # It decides how mistakes match.
 
@@ -133,7 +133,7 @@ class ValueCheck(Check, frozen=True, kw_only=True):
         value = unpacked(result)
         if isinstance(value, str) and self.single:
             value = self.read_text(value, "number")
-        expected = self.seal.opened_by(value) if self.seal else self.expected
+        expected = self.locked.opened_by(value) if self.locked else self.expected
         difference = None
         if expected is not None:
             difference = next(true_differences(value, unpacked(expected), self.tolerance), None)
@@ -190,10 +190,10 @@ class ValueCheck(Check, frozen=True, kw_only=True):
         assert self.expected is not None
         if any(isinstance(part, Expression) for _, _, part in parts.walk(unpacked(self.expected))):
             return self.for_grading_only()  # A right formula may be written in any number of ways.
-        seal = Seal.of(unpacked(self.expected), self.expected, self.tolerance, self.name)
-        if len(seal.locked) > LARGEST_SEAL:
+        locked = LockedValue.of(unpacked(self.expected), self.expected, self.tolerance, self.name)
+        if len(locked.ciphertext) > LARGEST_LOCKED:
             return self.for_grading_only()
-        return replace(self, expected=None, seal=seal)
+        return replace(self, expected=None, locked=locked)
 
     def is_guessable(self) -> bool:
         return self.expected is not None and is_guessable(unpacked(self.expected))

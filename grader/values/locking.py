@@ -2,7 +2,7 @@
 
 A self-check must judge as the grade does, but may not hold the answer. So the key is made from the
 value's own words and numbers, each number rounded a little more coarsely than its tolerance. An
-answer that gives the same key opens the seal, and is then compared in the ordinary way.
+answer that gives the same key unlocks the value, and is then compared in the ordinary way.
 """
 
 import hashlib
@@ -20,7 +20,7 @@ from grader.values.stretching import stretched
 from grader.values.tables.record import Table
 from grader.values.tolerance import Tolerance, folded
 
-LARGEST_SEAL = 2**20  # In bytes, after compression.
+LARGEST_LOCKED = 2**20  # In bytes, after compression.
 _ROUNDS = 50_000  # Makes each guess at the key cost about as much as a self-check.
 _NUMBERS_IN_KEY = 200
 _OFFSETS = 16  # A finer offset would tell more of its number.
@@ -33,28 +33,28 @@ class _Contents(NamedTuple):
     ignores_order: bool
 
 
-class Seal(Struct, frozen=True):
+class LockedValue(Struct, frozen=True):
     salt: str
     ignores_order: bool
     rtol: float
     atol: float
     offsets: bytes  # They put each number near the middle of its step.
-    locked: bytes
+    ciphertext: bytes
 
     @classmethod
-    def of(cls, expected: Any, packed: bytes, tolerance: Tolerance, salt: str) -> "Seal":
+    def of(cls, expected: Any, packed: bytes, tolerance: Tolerance, salt: str) -> "LockedValue":
         contents = _contents(expected, tolerance.ordered)
         rtol, atol = _widest(contents, Comparer(tolerance, expected))
         steps = _steps(contents, contents.ignores_order, rtol, atol)
         offsets = np.round(steps % 1 * _OFFSETS).astype(np.uint8).tobytes()
-        seal = cls(salt, contents.ignores_order, rtol, atol, offsets, b"")
-        locked = seal._ciphered(zlib.compress(packed), contents)
-        return cls(salt, contents.ignores_order, rtol, atol, offsets, locked)
+        empty = cls(salt, contents.ignores_order, rtol, atol, offsets, b"")
+        ciphertext = empty._ciphered(zlib.compress(packed), contents)
+        return cls(salt, contents.ignores_order, rtol, atol, offsets, ciphertext)
 
     def opened_by(self, value: Any) -> bytes | None:
         """The packed expected value, or None if this value is not close to it."""
         try:
-            return zlib.decompress(self._ciphered(self.locked, _contents(value, ordered=True)))
+            return zlib.decompress(self._ciphered(self.ciphertext, _contents(value, ordered=True)))
         except zlib.error:
             # A table will do for a list or an array, but gives another key.
             return self.opened_by(value.to_array().tolist()) if isinstance(value, Table) else None
