@@ -1,6 +1,7 @@
 """The files that commands write: whole, current, and never over the instructor's own."""
 
 import json
+import re
 import resource
 import shutil
 import signal
@@ -56,8 +57,9 @@ def test_no_output_replaces_a_file_of_the_instructors(course, command):
 
 
 def test_the_table_beside_the_gradebook_is_whole_and_current(course):
-    write_files(course, {"late/cy.ipynb": notebook(RELU)})
-    grader(course, "grade", "hw", "late/cy.ipynb", "--json", "cy.json")
+    write_files(course, {"late/cy.ipynb": notebook(RELU, "import mine\nslope = mine.slope")})
+    told = grader(course, "grade", "hw", "late/cy.ipynb", "--json", "cy.json").stdout
+    assert re.search(r"Needs attention\n  cy: hw.2 is held for review: .*mine", told)
     assert len(json.loads((course / "cy.json").read_text())["submissions"]) == 1
     run("mark hw bob hw.2 0.5")
     scores = {who: row["score"] for who, row in rows_of(course / "grades/hw.csv").items()}
