@@ -46,7 +46,6 @@ CLASSES = {
         CANVAS,
         "utf-8",
         {
-            "doejane_101_50_hw.ipynb": QUARTER,
             "doejane_101_51_hw-1.ipynb": FULL,
             "müllerzoë_102_52_Copy of hw (1).ipynb": QUARTER,
             "libo_103_53_hw.ipynb": DAMAGED,

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from grader.notes import Note, for_student, grades, grading, notebook
+from grader.notes import Note, anonymous, for_student, grades, grading, intake, notebook
 
 
 def test_rewording_a_flag_does_not_change_who_reads_it(monkeypatch):
@@ -17,6 +17,18 @@ def test_rewording_an_error_does_not_change_whose_fault_it_is(monkeypatch):
     error = grading.grader_fault("met a secret path")
     assert error.fault == "grader"
     assert for_student([error]) == []
+
+
+def test_a_marker_can_read_a_flag_without_learning_whose_it_is():
+    flags = [
+        notebook.wrong_variant("ann"),
+        intake.unsettled("ashann (Canvas 7)", ["Ann Ash (ann)"]),
+        intake.passed_over(3, "ann.ipynb", None),
+        intake.passed_over(3, "ann.pdf", intake.unusable("ann.pdf is no notebook")),
+    ]
+    assert [("ann" in str(flag), "ann" in str(anonymous(flag))) for flag in flags] == [
+        (True, False)
+    ] * 4
 
 
 def test_a_note_comes_back_from_json_as_it_was():

@@ -130,7 +130,8 @@ class Reader:
         if len(candidates) > 1:
             raise GraderError(
                 "Cannot tell which of these to grade: "
-                f"{listing(placed.file.where for placed in candidates)}. Remove all but one."
+                f"{listing(placed.file.where for placed in candidates)}. Remove all but one, or "
+                "put their answers into one notebook."
             )
         claim = next(claim for claim, placed in owned if placed is candidates[0])
         received = with_work(_cover(claim), self.chooser.read(candidates[0], files))

@@ -5,6 +5,26 @@ the kinds of one area. A kind's module, name and fields are stored in the gradeb
 them needs a migration. Its sentence can be reworded freely.
 """
 
-from grader.notes.note import Audience, Fault, Kind, Note, for_student, kind, sentence, sentences
+from grader.notes.note import (
+    Audience,
+    Fault,
+    Kind,
+    Note,
+    anonymous,
+    for_student,
+    kind,
+    sentence,
+    sentences,
+)
 
-__all__ = ["Audience", "Fault", "Kind", "Note", "for_student", "kind", "sentence", "sentences"]
+__all__ = [
+    "Audience",
+    "Fault",
+    "Kind",
+    "Note",
+    "anonymous",
+    "for_student",
+    "kind",
+    "sentence",
+    "sentences",
+]

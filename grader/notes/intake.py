@@ -25,12 +25,12 @@ def not_on_roster() -> str:
     return "not on the roster"
 
 
-@kind("staff")
+@kind("staff", naming=["sender", "candidates"])
 def unsettled(sender: str, candidates: Sequence[str]) -> str:
     return f"{sender} could be {' or '.join(candidates)}. Say whose it is with `grader settle`"
 
 
-@kind("staff")
+@kind("staff", naming=["sender", "candidates"])
 def namesake_joined(sender: str, candidates: Sequence[str]) -> str:
     return (
         f"{sender} was linked by name, and could now be {' or '.join(candidates)} too. "
@@ -43,13 +43,13 @@ def other_work_on_lms(lms: str) -> str:
     return f"handed in other work on {lms} too; the upload to the site counts"
 
 
-@kind("staff")
+@kind("staff", naming=["origin", "error"])
 def passed_over(attempt: int, origin: str, error: Note | None) -> str:
     why = str(error).rstrip(".") if error else f"{origin} has no answers that can be read"
     return f"attempt {attempt} does not replace the earlier work: {why}"
 
 
-@kind("staff")
+@kind("staff", naming=["counted", "other"])
 def no_later_attempt(counted: str, other: str) -> str:
     return (
         f"{counted} counts, but nothing says that it is later than {other}, which differs. "
@@ -81,6 +81,6 @@ def files_left_out(names: Sequence[str]) -> str:
     return f"left out, as links or for size: {listing(names)}"
 
 
-@kind("staff")
+@kind("staff", naming=["where"])
 def unreadable_time(where: str) -> str:
     return f"time unknown: cannot read the date, time or zone in {where}"

@@ -55,7 +55,7 @@ def notebook_missing(notebook: str) -> str:
     return f"{notebook} is missing"
 
 
-@kind("staff")
+@kind("staff", naming=["filename"])
 def wrong_file(filename: str) -> str:
     return f"{filename} has no cell of this assignment: is it the wrong file?"
 

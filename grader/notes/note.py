@@ -1,10 +1,11 @@
 """What a note is, how a kind of note is declared, and how a note becomes a sentence."""
 
 import importlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Literal, ParamSpec
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 # Staff read every note. A student reads only those meant for them, which name no classmate.
 Audience = Literal["student", "staff"]
@@ -29,11 +30,18 @@ class Note(Struct, frozen=True, omit_defaults=True):
 class Kind(Generic[Fields]):
     """Calling it makes a note. Fields are text, numbers, sequences of text or other notes."""
 
-    def __init__(self, wording: Callable[Fields, str], audience: Audience, fault: Fault | None):
+    def __init__(
+        self,
+        wording: Callable[Fields, str],
+        audience: Audience,
+        fault: Fault | None,
+        naming: Sequence[str],
+    ):
         self.name = f"{wording.__module__.rpartition('.')[2]}.{wording.__name__}"
         self.wording = wording
         self.audience = audience
         self.fault = fault
+        self.naming = naming
 
     def __call__(self, *positional: Fields.args, **named: Fields.kwargs) -> Note:
         code = self.wording.__code__
@@ -47,16 +55,25 @@ class Kind(Generic[Fields]):
 
 
 def kind(
-    audience: Audience, fault: Fault | None = None
+    audience: Audience, fault: Fault | None = None, naming: Sequence[str] = ()
 ) -> Callable[[Callable[Fields, str]], Kind[Fields]]:
-    """Declares a kind of note, from the function that words it."""
-    return lambda wording: Kind(wording, audience, fault)
+    """Declares a kind of note, from the function that words it.
+
+    `naming` lists the fields that may show who a student is.
+    """
+    return lambda wording: Kind(wording, audience, fault, naming)
 
 
 def sentence(note: Note) -> str:
-    area, _, name = note.kind.partition(".")
-    declared: Kind[...] = getattr(importlib.import_module(f"grader.notes.{area}"), name)
-    return declared.wording(**note.fields)
+    return _kind_of(note).wording(**note.fields)
+
+
+def anonymous(note: Note) -> Note:
+    """For a marker who is not to know whose work it is."""
+    fields = dict(note.fields)
+    for name in filter(fields.get, _kind_of(note).naming):
+        fields[name] = ("…",) if isinstance(fields[name], tuple) else "…"
+    return replace(note, fields=fields)
 
 
 def sentences(notes: Iterable[Note]) -> list[str]:
@@ -65,3 +82,9 @@ def sentences(notes: Iterable[Note]) -> list[str]:
 
 def for_student(notes: Iterable[Note]) -> list[Note]:
     return [note for note in notes if note.audience == "student"]
+
+
+def _kind_of(note: Note) -> Kind[...]:
+    area, _, name = note.kind.partition(".")
+    declared: Kind[...] = getattr(importlib.import_module(f"grader.notes.{area}"), name)
+    return declared

@@ -47,7 +47,7 @@ def file_replaced(name: str) -> str:
     return f"the course's {name} replaced the student's"
 
 
-@kind("staff")
+@kind("staff", naming=["drawn_for"])
 def wrong_variant(drawn_for: str) -> str:
     whose = repr(drawn_for[:80])
     return f"wrong variant: its numbers were drawn for {whose}, and it was judged on those"

@@ -6,9 +6,10 @@ from flask import Response, request
 from markupsafe import Markup, escape
 
 from grader.gradebook.grades import Grade
+from grader.notes import Note, anonymous
 from grader.web.context import site
 
-# A variant's cell and its flag say whose numbers they are, as Python or JSON quotes a text.
+# A variant's cell says whose numbers they are, in quotes.
 _DRAWN_FOR = re.compile(r"(?<=drawn for )(&#34;|&quot;|&#39;|&#x27;)[^\n<]*\1")
 
 
@@ -30,4 +31,6 @@ def name_of(grade: Grade) -> str:
 
 
 def veiled(text: object) -> Markup:
+    if hidden() and isinstance(text, Note):
+        return escape(anonymous(text))
     return Markup(_DRAWN_FOR.sub("…", escape(text))) if hidden() else escape(text)
