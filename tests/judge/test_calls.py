@@ -1,7 +1,10 @@
 """What a call does besides returning a value."""
 
+from contextlib import closing
+
 import pytest
-from judge.judging import judging, problem, told
+from judge.judging import Judge, judging, problem, told
+from support import PRELUDE, REPOSITORY, write_files
 
 from grader.details import Picture, Plot
 from grader.judge.rules import rules_of
@@ -181,3 +184,19 @@ def test_a_figure_goes_to_the_marker(judge):
     assert (check.status, check.rubric) == ("needs-review", (("Clear", 2),))
     assert [each.png[1:4] for each in check.details if isinstance(each, Picture)] == [b"PNG"]
     assert judge.result("marked", f("xs", "return xs")).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "overwriting"),
+    [
+        ("I.3.X04", "return np.maximum(z, 0.0)", "z[z < 0] = 0\n    return z"),
+        ("I.4.X13", "centred = Z - ", "centred = Z\n    Z -= "),
+        ("I.4.X17", "return np.where(self.on, G, 0)", "G *= self.on\n        return G"),
+    ],
+)
+def test_in_our_course_an_answer_may_not_overwrite_its_input(tmp_path, name, line, overwriting):
+    files = {path.name: path.read_text() for path in (REPOSITORY / "problems" / name).glob("*.*")}
+    with closing(Judge(tmp_path, {name: files})) as judge:
+        write_files(tmp_path, {"problems/prelude.py": PRELUDE})
+        result = judge.result(name, PRELUDE, files["solution.py"].replace(line, overwriting))
+    assert result.status == "partial" and "must not change" in told(result), told(result)

@@ -4,6 +4,8 @@ import ast
 import textwrap
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from judge.judging import BLANK, judging, problem, told
 
 from grader.feedback.model import Reader
@@ -144,6 +146,15 @@ PROBLEMS = {
     "untrue": snippet("assert square(2) == 5"),
     "slip": snippet("square(2)", SQUARE.format("n + 'a'")),
 }
+ASSERTIONS = [
+    "assert value == 2",
+    "low = 1\nassert low < value <= 3 and value != 3",
+    "assert abs(value - 2) < 0.01",
+    "import math\nassert math.isclose(value, 2, abs_tol=0.2)",
+    "assert value in (2, [2], 'a') or value > 5",
+    "assert value and not isinstance(value, list)",
+]
+PROBLEMS |= {f"python.{n}": snippet(text, "value = 2") for n, text in enumerate(ASSERTIONS)}
 
 
 @pytest.fixture(scope="module")
@@ -261,3 +272,21 @@ def test_whatever_an_answer_may_have_changed_is_observed_beside_it(source):
     surroundings = Surroundings.of(["given = [1]"], ["def f(): pass\ndef g(): pass"])
     left = Program(source, [], surroundings, asserts_only=True).sites[-1].assertion.operands[0]
     assert not left.expected, ast.unparse(left.expression)
+
+
+numbers = st.integers(-3, 9) | st.sampled_from([2.0, 2.004, 2.1, float("inf"), True])
+results = numbers | st.lists(numbers, max_size=3) | st.tuples(numbers, numbers) | st.text("2a")
+
+
+@settings(max_examples=25)
+@given(results)
+@example(2)
+def test_an_assertion_gets_the_verdict_that_python_gives_it(judge, value):
+    source = f"from math import inf\nvalue = {value!r}"
+    for name, result in judge.results("python", source).items():
+        try:
+            exec(f"import math\n{source}\n{ASSERTIONS[int(name[-1])]}", {})
+            holds = True
+        except (AssertionError, TypeError, OverflowError):
+            holds = False
+        assert (result.status == "passed") == holds, told(result)
