@@ -26,8 +26,9 @@ from grader.notes.checks import carried_from_nothing
 from grader.runtime.session.watch import Stopped
 from grader.runtime.wire.messages import Bind
 from grader.runtime.wire.peer import JudgePeer
-from grader.values import parts
+from grader.values import behaviour, parts
 
+_REMEMBERED = 8
 _NOT_FAILED = ("passed", "needs-review")
 
 
@@ -140,12 +141,31 @@ class _Carrier:
         }
         if not checks or not (self._values or helpers):
             return
-        with self._solution.running_on(self._values, helpers) as solution:
-            for check in checks:
-                with suppress(SolutionFails, Stopped):
-                    expecting = solution.carried(check)
-                    if expecting != check and self._retry(expecting).status == "passed":
-                        yield from self._unless_trivial(check, expecting)
+        for check, expecting in self._carried(checks, helpers):
+            if self._retry(expecting).status == "passed":
+                yield from self._unless_trivial(check, expecting)
+
+    def _carried(
+        self, checks: Sequence[Check], helpers: Mapping[EarlierAnswer, Any]
+    ) -> list[tuple[Check, Check]]:
+        """Each check, beside what it becomes on these answers, where that is something else.
+
+        Students with the right earlier values, or the same wrong ones, share one run.
+        """
+        digest = behaviour.digest(repr(e).encode() + value for e, value in self._values.items())
+        remembered = self._suite.carried
+        known = {} if helpers else remembered.pop(digest, {})
+        if not helpers:
+            remembered[digest] = known
+            if len(remembered) > _REMEMBERED:
+                del remembered[next(iter(remembered))]
+        if new := [check for check in checks if check.name not in known]:
+            with self._solution.running_on(self._values, helpers) as solution:
+                for check in new:
+                    with suppress(SolutionFails, Stopped):
+                        expecting = solution.carried(check)
+                        known[check.name] = None if expecting == check else expecting
+        return [(check, other) for check in checks if (other := known.get(check.name))]
 
     def _unless_trivial(self, check: Check, carried: Check) -> Iterator[tuple[str, Finding]]:
         """From an earlier 0 or an empty table, nearly any method gives the same result."""

@@ -84,6 +84,8 @@ class Suite:
     label: Label | None = None  # Names the author's files in errors.
     needs: tuple[EarlierAnswer, ...] = ()  # The earlier answers that its solution uses.
     solution: SolutionRunner | None = None  # For carrying errors forward. A self-check has none.
+    # By a digest of earlier values: what each check becomes on them. `carrying` keeps it.
+    carried: dict[str, dict[str, Check | None]] = field(default_factory=dict, init=False)
     _assessed: dict[tuple[str, Observed], Finding] = field(default_factory=dict, init=False)
 
     def assess(self, check: Check, observed: Observed) -> Finding:

@@ -7,6 +7,7 @@ A pattern is one of `SYNTAX`, "recursion", a method such as ".sort", a name of t
 import ast
 import functools
 import hashlib
+import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -32,7 +33,8 @@ SYNTAX: dict[str, tuple[type, ...]] = {
     "%": (ast.Mod,),
 }
 PLAIN_TYPES = (list, str, dict, set)
-_BY_NAME = ("getattr", "eval", "exec", "__import__", "import_module")
+_NAMESPACES = re.compile(r"builtins|__dict__|vars\(|globals\(")
+_BY_NAME = ("getattr", "eval", "exec", "__import__", "import_module", "methodcaller", "agg")
 
 
 class Use(NamedTuple):
@@ -147,8 +149,8 @@ class AnswerCode:
 
     def _match(self, node: ast.AST, pattern: str, names: Names) -> bool | None:
         """True for a certain use, False for a doubtful one, and None for none."""
-        if pattern in SYNTAX:
-            return True if isinstance(getattr(node, "op", node), SYNTAX[pattern]) else None
+        if isinstance(getattr(node, "op", node), SYNTAX.get(pattern, ())):
+            return True
         last = pattern.rpartition(".")[2].removeprefix("=")
         match node:
             case ast.Name(id=name) if pattern == f"={name}":
@@ -160,7 +162,10 @@ class AnswerCode:
                     return self._method_use(owner, method, pattern, names)
             case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in _BY_NAME:
                 texts = (n.value for n in ast.walk(node) if isinstance(n, ast.Constant))
-                return False if any(last in str(text) for text in texts) else None
+                named = re.compile(rf"(?<!\w){re.escape(last)}(?!\w)")
+                return False if any(named.search(str(text)) for text in texts) else None
+            case ast.Subscript(value=table, slice=ast.Constant(value=key)) if key == last:
+                return False if _NAMESPACES.search(ast.unparse(table)) else None
         return None
 
     def _method_use(self, owner: ast.expr, method: str, pattern: str, names: Names) -> bool | None:

@@ -4,6 +4,8 @@ import pytest
 from judge.judging import BLANK, Judge, judging, problem, told
 from support import write_files
 
+from grader.courses.protocol import Depth
+
 SQUARE = "def square(n):\n    return {}"
 TOTAL = "def total(xs):\n    return {}"
 RIGHT_TOTAL = TOTAL.format("sum(square(x) for x in xs)")
@@ -36,6 +38,7 @@ PROBLEMS = {
     "b.3": problem("problem.needs('b.2')\nproblem.snippet('result')", "result = total([3, 4]) + 1"),
     "c.1": problem("problem.snippet('xs')", "xs = sorted(xs)", given="xs = np.loadtxt('n.txt')"),
     "c.2": problem("problem.needs('c.1')\nproblem.snippet('xs')", "xs = xs[1:]"),
+    "d.1": problem("problem.needs('a.1')\nproblem.snippet('h')", "h = g / 7"),
     "data": {"n.txt": "3 1 2"},
 }
 
@@ -93,6 +96,11 @@ def test_where_any_method_would_give_the_same_the_instructor_decides(judge):
 def test_the_self_check_does_not_call_a_carried_answer_wrong(judge):
     _, second, _ = answered(judge, "a", "g = 9.81", "weight = mass * g", "work = 0", practice=True)
     assert second.status == "needs-review" and "builds on" in told(second)
+
+
+def test_validation_accepts_needs_that_the_notebook_meets(judge):
+    found = dict(judge.course.validate(["a.2", "d"], Depth(seeds=1), jobs=1))
+    assert not found["a.2"] and "does not come before" in found["d.1"][0].text
 
 
 @pytest.mark.parametrize(("needed", "said"), [("x.1", "needs itself"), ("x.9", "no problem x.9")])

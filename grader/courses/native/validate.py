@@ -115,6 +115,7 @@ def _prove(
     fellows = _fellows(course, problem)
     yield from map(Finding, layout.has_its_parts(problem))
     yield from map(Finding, layout.signatures_agree(problem))
+    yield from map(Finding, layout.follows_what_it_needs(course, problem))
     yield from map(Finding, layout.names_are_its_own(problem, fellows))
 
     builder = course.suite_builder(problem, launcher, DEFAULT_VARIANT)

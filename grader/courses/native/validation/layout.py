@@ -96,6 +96,18 @@ def names_are_its_own(problem: ProblemFolder, fellows: list[ProblemFolder]) -> I
                 yield f"problems/{problem.id} and {other.id} both define `{name}`. Rename one."
 
 
+def follows_what_it_needs(course: NativeCourse, problem: ProblemFolder) -> Iterator[str]:
+    """A student's notebook has only the problems of its own assignment, in their order."""
+    for name in course.assignments_with(problem.id):
+        ids = course.select(name)
+        for earlier in problem.earlier:
+            if earlier.id not in ids[: ids.index(problem.id)]:
+                yield (
+                    f"{problem.label('checks.py')} needs {earlier.id}, which does not come before "
+                    f"it in the assignment {name}. Put it there, or give what it needs in given.py."
+                )
+
+
 def _builds_on(problem: ProblemFolder, other: ProblemFolder) -> bool:
     return any(earlier.id == other.id for earlier in problem.earlier)
 
