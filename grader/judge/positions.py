@@ -167,14 +167,13 @@ class Layout:
                 given = given - names
 
     def _has_clear_end(self, problem: str) -> bool:
-        """Not if a problem with no heading or self-check may be going on with one of its names."""
+        """Not if a later problem that has lost its heading may be going on with its names."""
         if problem in self._checked:
             return True
-        names = set(self.outline.answers[problem])
-        unmarked = self.outline.answers.keys() - self._headed - self._checked
-        return problem not in unmarked and all(
-            names.isdisjoint(self.outline.answers[other]) for other in unmarked
-        )
+        answers = self.outline.answers
+        later = list(answers)[list(answers).index(problem) + 1 :]
+        unheaded = {name for id_ in later if id_ not in self._headed for name in answers[id_]}
+        return problem in self._headed and unheaded.isdisjoint(answers[problem])
 
     def _seen_at(self, problem: str, section: list[int]) -> int:
         """The section's last self-check or, with none, the place where that would have been."""

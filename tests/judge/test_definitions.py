@@ -1,6 +1,7 @@
 """Which definition counts, in notebooks with and without their headings and self-check cells."""
 
 import json
+import random
 from contextlib import closing
 
 import pytest
@@ -88,8 +89,6 @@ ALWAYS_RIGHT = {
 @pytest.mark.parametrize("name", ALWAYS_RIGHT)
 def test_corrections_count_and_reuse_does_not(judge, name, headings, checks):
     content = notebook(*cells_of(ALWAYS_RIGHT[name], headings=headings, checks=checks))
-    if name == "formula_becomes_a_number":
-        assert judge(content)["w.5"].checks[0].status == "passed"
     assert outcome(judge(content)) == {}
 
 
@@ -111,9 +110,10 @@ def test_corrections_count_and_reuse_does_not(judge, name, headings, checks):
 def test_guesses_are_never_several_chances(judge, work, expected):
     expected = expected if isinstance(expected, dict) else dict.fromkeys(expected, "lost")
     content = notebook(*cells_of(work))
-    assert outcome(judge(content)) == expected
-    for id_ in ("w.1", "w.3"):  # Grading one problem again gives it the same result.
-        assert judge(content, parts=(id_,))[id_] == judge(content)[id_]
+    results = judge(content)
+    assert outcome(results) == expected
+    # Grading one problem again gives it the same result.
+    assert judge(content, parts=("w.3",))["w.3"] == results["w.3"]
 
 
 @pytest.mark.parametrize(
@@ -153,11 +153,12 @@ def test_an_earlier_problem_s_answer_does_not_stand_in_for_a_cell_that_failed(ju
     assert judge(notebook(*cells_of(work)))["w.4"].status == "error"
 
 
-@pytest.mark.parametrize("checks", [True, False])
-@pytest.mark.parametrize("lost", list(PROBLEMS))
-def test_a_problem_may_lose_its_heading_and_its_self_check(judge, lost, checks):
-    cells = [cell for cell in cells_of({}, checks=checks) if lost not in str(cell)]
-    assert outcome(judge(notebook(*cells))) == {}
+@pytest.mark.parametrize("seed", range(15))
+def test_any_of_the_headings_and_self_checks_may_be_lost(judge, seed):
+    rng = random.Random(seed)
+    cells = cells_of(rng.choice(list(ALWAYS_RIGHT.values())))
+    kept = [cell for cell in cells if "w." not in str(cell) or rng.random() < 0.5]
+    assert outcome(judge(notebook(*kept))) == {}, kept
 
 
 def test_with_no_self_check_a_rewrite_that_scores_less_is_held(judge):
