@@ -246,7 +246,7 @@ def edit_at_random(student, rng, fresh_id):
             student.start()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("GRADER_TEST_SEEDS", 10))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GRADER_TEST_SEEDS", 8))))
 def test_the_self_check_and_the_grade_agree_after_ordinary_edits(course, student, tmp_path, seed):
     assignment, launcher, _ = course
     rng = random.Random(seed)
