@@ -63,11 +63,11 @@ def _watch(root: Path, problem: str) -> float:
         try:
             for save in range(4):
                 started = time.perf_counter()
-                if not any(line.startswith("ok") for line in process.stdout):
+                if not any(line.startswith(("ok", "FAIL")) for line in process.stdout):
                     raise subprocess.SubprocessError("validate --watch gave no verdict")
                 seconds.append(time.perf_counter() - started)
                 any(line.startswith("Watching") for line in process.stdout)
-                solution.write_text(f"{original}\nsaved = {save}\n")
+                solution.write_text(f"{original}\n# Save {save}\n")
         finally:
             process.terminate()
             solution.write_text(original)

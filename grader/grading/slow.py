@@ -1,6 +1,6 @@
 """Notices that a student's code is slow, so that the site can get on with other submissions.
 
-The slow code is not stopped. It runs on at the lowest priority, under the course's own limits, so
+The slow code is not stopped. It runs on at a low priority, under the course's own limits, so
 this never decides a grade.
 """
 
@@ -19,7 +19,9 @@ from grader.runtime.session.process import Launcher, Process
 _INTERVAL = 0.1
 # Code that sleeps uses no CPU time. The wall clock gets more room, as a busy machine stretches it.
 _WALL_CLOCK_FACTOR = 4
-_LOWEST_PRIORITY = 19
+# Code that is merely slow must get its turn on a busy machine, so its priority falls by steps.
+_LOW, _LOWEST = 10, 19
+_TIMES_PATIENCE_TO_LOWEST = 10
 _LEAST_PATIENCE, _MOST_PATIENCE = 0.5, 10.0  # Seconds.
 _TIMES_THE_USUAL = 4
 
@@ -79,18 +81,24 @@ class PatientLauncher:
             with suppress(psutil.Error, OSError):
                 leader = psutil.Process(self._pid)
                 processes = [leader, *leader.children(recursive=True)]
-                if is_slow:
-                    _lower_priority(each.pid for each in processes)
-                    continue
                 seconds_by_pid |= {each.pid: sum(each.cpu_times()[:2]) for each in processes}
+                used = sum(seconds_by_pid.values())
+                if is_slow:
+                    is_stuck = used > _TIMES_PATIENCE_TO_LOWEST * self._patience
+                    _set_niceness([each.pid for each in processes], _LOWEST if is_stuck else _LOW)
+                    continue
                 is_asleep = all(each.status() != psutil.STATUS_RUNNING for each in processes)
                 waited = time.monotonic() - self._first_start if is_asleep else 0
-                if max(sum(seconds_by_pid.values()), waited / _WALL_CLOCK_FACTOR) > self._patience:
+                if max(used, waited / _WALL_CLOCK_FACTOR) > self._patience:
                     is_slow = True
                     self._step_aside()
 
 
-def _lower_priority(pids: Iterable[int]) -> None:
+def _set_niceness(pids: Iterable[int], niceness: int) -> None:
     if hasattr(os, "setpriority"):
         for pid in pids:
-            os.setpriority(os.PRIO_PROCESS, pid, _LOWEST_PRIORITY)
+            os.setpriority(os.PRIO_PROCESS, pid, niceness)
+            # Linux may share the cores out by session, and a student's process leads its own.
+            if os.getsid(pid) == pid:
+                with suppress(OSError), open(f"/proc/{pid}/autogroup", "w") as group:
+                    group.write(str(niceness))
