@@ -6,7 +6,6 @@ this never decides a grade.
 
 import os
 import threading
-import time
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -17,8 +16,7 @@ from grader.runtime.pool import StepAside
 from grader.runtime.session.process import Launcher, Process
 
 _INTERVAL = 0.1
-# Code that sleeps uses no CPU time. The wall clock gets more room, as a busy machine stretches it.
-_WALL_CLOCK_FACTOR = 4
+_SLEEP_FACTOR = 2  # Sleep is only sampled, so it gets more room than CPU time.
 # Code that is merely slow must get its turn on a busy machine, so its priority falls by steps.
 _LOW, _LOWEST = 10, 19
 _TIMES_PATIENCE_TO_LOWEST = 10
@@ -49,7 +47,6 @@ class PatientLauncher:
         self._patience = patience
         self._step_aside = step_aside
         self._pid: int | None = None
-        self._first_start = 0.0
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
@@ -63,7 +60,6 @@ class PatientLauncher:
 
     def start(self, limits: Limits, libraries: Collection[str]) -> Process:
         process = self._inner.start(limits, libraries)
-        self._first_start = self._first_start or time.monotonic()
         self._pid = process.pid
         return process
 
@@ -74,7 +70,7 @@ class PatientLauncher:
         import psutil
 
         seconds_by_pid: dict[int, float] = {}
-        is_slow = False
+        is_slow, slept = False, 0.0
         while not self._done.wait(_INTERVAL):
             if self._pid is None:
                 continue
@@ -87,9 +83,10 @@ class PatientLauncher:
                     is_stuck = used > _TIMES_PATIENCE_TO_LOWEST * self._patience
                     _set_niceness([each.pid for each in processes], _LOWEST if is_stuck else _LOW)
                     continue
-                is_asleep = all(each.status() != psutil.STATUS_RUNNING for each in processes)
-                waited = time.monotonic() - self._first_start if is_asleep else 0
-                if max(used, waited / _WALL_CLOCK_FACTOR) > self._patience:
+                # Waiting for a core, or for a judge that waits for one, is not sleep.
+                if all(p.status() != psutil.STATUS_RUNNING for p in [*processes, psutil.Process()]):
+                    slept += _INTERVAL
+                if max(used, slept / _SLEEP_FACTOR) > self._patience:
                     is_slow = True
                     self._step_aside()
 

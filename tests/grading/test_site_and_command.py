@@ -12,7 +12,7 @@ from grader.gradebook.book import Gradebook
 
 CLASS = {"ann.ipynb": work(RIGHT), "bob.ipynb": work(SQUARES), "cat.ipynb": work()[:-20]}
 RECORDS = {
-    "submissions": "SELECT student, identity FROM submissions",
+    "submissions": "SELECT student, work FROM submissions",
     "runs": "SELECT student, seed, versions, flags, error FROM runs "
     "JOIN submissions s ON s.id = submission",
     "results": "SELECT student, part, basis FROM results JOIN runs r ON r.id = run "
