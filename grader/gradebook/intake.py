@@ -23,10 +23,6 @@ Answers = Literal["some", "blank", "other work", "unreadable"]
 _BYTES_AT_ONCE = 20_000_000
 
 
-class OtherAssignment(GraderError):
-    """Nothing was stored."""
-
-
 @dataclass
 class TakenIn:
     attempts: list[int] = field(default_factory=list)
@@ -237,7 +233,7 @@ def _read(
             _keep(book, waiting)
             waiting_bytes = 0
     if is_download and found["other work"] > max(1, 10 * (found["some"] + found["blank"])):
-        raise OtherAssignment(
+        raise GraderError(
             f"{found['other work']} of these {len(arrived)} submissions have nothing of "
             f"{assignment} in them, so this looks like the download of another assignment. "
             "Nothing was taken in."

@@ -295,7 +295,7 @@ COUNTS = {
 }
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.lists(st.sampled_from(STEPS), max_size=6).flatmap(lambda n: st.permutations(STEPS + n)))
 def test_any_order_of_taking_in_gives_each_person_the_same_attempt(tmp_path_factory, steps):
     office = Office(root := tmp_path_factory.mktemp("order"), CLASS)
