@@ -23,6 +23,11 @@ def file_withheld(name: str) -> str:
     return f"the code needs {name}, which was left out: too large, too many or in another folder"
 
 
+@kind("staff", fault="course")
+def out_of_reach(path: str) -> str:
+    return f"the code opens {path}, which lies outside the sandbox"
+
+
 @kind("staff")
 def missing_file(cell: int, name: str, notebook: str = "") -> str:
     return f"cell {cell}{within(notebook)} opens {name}, which is not there"

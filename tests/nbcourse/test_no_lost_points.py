@@ -56,6 +56,8 @@ def results(tmp_path_factory):
     offline = "from urllib.error import URLError\nraise URLError('no route')\ndouble = abs"
     hand_in(root, "offline", filled(SOURCE, double=offline), files=given)
     hand_in(root, "forgot", filled(SOURCE, double="double = open('mine.txt')"), files=given)
+    absolute = f"double = open({str(root / 'shared/n.txt')!r})"
+    hand_in(root, "outside", filled(SOURCE, double=absolute), files=given)
     strays = {f"junk/{number}.txt": "" for number in range(1001)}
     reading = "double = eval(open('mine.txt').read())"
     own = given | strays | {"mine.txt": "lambda x: x + x"}
@@ -74,18 +76,21 @@ def test_a_notebook_that_the_course_ships_is_not_the_students_work(results, stud
     assert scores(results[student]) == FULL | {"double_test": 0}
 
 
-def test_an_answer_that_needs_the_network_is_held(results):
-    assert results["offline"]["problems"]["double_test"]["status"] == "needs-review"
-    assert "cell 2 needs the network" in results["offline"]["flags"][0]
+@pytest.mark.parametrize(
+    ("student", "reason"),
+    [
+        ("offline", "cell 2 needs the network"),
+        ("outside", "n.txt, which lies outside the sandbox"),
+        ("too_many", "the code needs junk/"),
+    ],
+)
+def test_an_answer_that_needs_what_we_did_not_provide_is_held(results, student, reason):
+    assert results[student]["problems"]["double_test"]["status"] == "needs-review"
+    assert any(reason in flag for flag in results[student]["flags"])
 
 
 def test_stray_files_do_not_crowd_out_the_students_data(results):
     assert scores(results["strays"]) == FULL
-
-
-def test_an_answer_that_needs_a_file_which_was_left_out_is_held(results):
-    assert results["too_many"]["problems"]["double_test"]["status"] == "needs-review"
-    assert any("the code needs junk/" in flag for flag in results["too_many"]["flags"])
 
 
 def test_a_file_that_is_not_there_is_named(results):

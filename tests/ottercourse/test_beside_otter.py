@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -16,20 +15,7 @@ from support import write_files
 from grader.courses import open_course
 from grader.notebook.blank import squeezed
 
-_OTTER = """
-import glob, json, sys
-from otter import api, assign
-if sys.argv[1] == "assign":
-    for name in sys.argv[2:]:
-        assign.main(f"{name}.ipynb", name, no_pdfs=True, no_run_tests=True)
-else:
-    found = {}
-    for name in sys.argv[2:]:
-        (autograder,) = glob.glob(f"{name}/autograder/*.zip")
-        results = api.grade_submission(glob.glob(f"in/{name}/*")[0], autograder, quiet=True)
-        found[name] = {q: [each.score, each.possible] for q, each in results.results.items()}
-    print(json.dumps(found))
-"""
+pytestmark = pytest.mark.filterwarnings("ignore:::otter", "ignore:::traitlets")
 POSITIVE, EVEN, LARGE = case("n > 0"), case("n % 2 == 0"), case("# HIDDEN\nn > 100")
 DOCTESTS = [
     cell("import random\nimport numpy as np\nsecret = 1  # IGNORE"),
@@ -106,17 +92,10 @@ EXCEPTION_ANSWERS["seed"] = "s = rng_seed"
 NAMES = ("doctests", "exceptions")
 
 
-def otter(root, *arguments):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    command = [sys.executable, "-c", _OTTER, *arguments]
-    environment = os.environ | {"PATH": path}
-    done = subprocess.run(command, cwd=root, env=environment, capture_output=True, timeout=300)
-    assert done.returncode == 0, done.stderr[-3000:]
-    return done.stdout
-
-
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
+    from otter import assign  # It takes seconds, which collecting the tests should not.
+
     root = tmp_path_factory.mktemp("course")
     config = "name: hw\nfiles: [d.txt]\nautograder_files: [key.txt]\ngenerate: {seed: 42}"
     master(root, DOCTESTS, config, {"d.txt": "7", "key.txt": "7"}, "doctests")
@@ -125,7 +104,8 @@ def root(tmp_path_factory):
         "seed: {variable: rng_seed, autograder_value: 42, student_value: 7}"
     )
     master(root, EXCEPTIONS, config, {"mine.py": "VALUE = 2"}, "exceptions")
-    otter(root, "assign", *NAMES)
+    for name in NAMES:
+        assign.main(str(root / f"{name}.ipynb"), str(root / name), no_pdfs=True, no_run_tests=True)
     released = [(root / name / "student" / f"{name}.ipynb").read_text() for name in NAMES]
     write_files(
         root, {"in/doctests/doctests.ipynb": answered(released[0], LATER, **DOCTEST_ANSWERS)}
@@ -140,7 +120,17 @@ def root(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def otters(root):
-    return json.loads(otter(root, "grade", *NAMES).splitlines()[-1])
+    from otter import api
+
+    found = {}
+    with pytest.MonkeyPatch.context() as patch:  # Otter starts `python`, and changes the PATH.
+        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        for name in NAMES:
+            (autograder,) = root.glob(f"{name}/autograder/*.zip")
+            (work,) = root.glob(f"in/{name}/*")
+            results = api.grade_submission(str(work), str(autograder), quiet=True).results
+            found[name] = {q: [each.score, each.possible] for q, each in results.items()}
+    return found
 
 
 @pytest.mark.parametrize("name", NAMES)

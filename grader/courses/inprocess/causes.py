@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
@@ -67,6 +68,9 @@ def reason_to_hold(
     for number, source, run in ran:
         if _is_offline(run) and not any(map(_is_offline, reference)):
             return notes.needs_network(number)
+        refusal = run.error.refusal if run.error else None
+        if refusal and refusal.kind == "path" and _is_within_reach_elsewhere(refusal.subject):
+            return notes.out_of_reach(refusal.subject)
         if withheld:
             words = set(_PATH_PART.findall(f"{source} {run.error.message if run.error else ''}"))
             for name in withheld:
@@ -75,9 +79,16 @@ def reason_to_hold(
     return None
 
 
+def _is_within_reach_elsewhere(path: str) -> bool:
+    """Whether code that ran here unconfined might have found it."""
+    return path.startswith("../") or (os.path.isabs(path) and os.path.exists(path))
+
+
 def _is_offline(run: CellRun) -> bool:
-    is_refused = any(refusal.kind == "network" for refusal in run.refusals)
-    return run.error is not None and (is_refused or run.error.kind in _OFFLINE)
+    if run.error is None:
+        return False
+    refusal = run.error.refusal
+    return run.error.kind in _OFFLINE or (refusal is not None and refusal.kind == "network")
 
 
 def incidents(
