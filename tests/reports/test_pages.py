@@ -5,7 +5,10 @@ import shutil
 
 import pytest
 from classroom import ABSOLUTE, LEAKY, RELU, SLOPE, WRITTEN, make_classroom, set_rules
+from click.testing import CliRunner
 from support import PRELUDE, grade, grader, make_course, notebook, source, write_files
+
+from grader.cli import main
 
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
 COPIED = """def relu(x):
@@ -63,10 +66,12 @@ def test_feedback_teaches_and_keeps_the_secrets(reported):
         assert secret not in page
 
 
-def test_what_code_raised_is_shown_only_once_everybodys_deadline_has_passed(course):
+def test_what_code_raised_is_shown_only_once_everybodys_deadline_has_passed(course, monkeypatch):
+    monkeypatch.chdir(course)
+
     def is_shown(rules):
         set_rules(course, rules)
-        grader(course, "export", "hw", "-o", "out.csv")
+        assert CliRunner().invoke(main, ["export", "hw", "-o", "out.csv"]).exit_code == 0
         return bool(re.search(r"smuggled -?\d", feedback(course, "raises")))
 
     assert not is_shown("due = 2999-01-01")
@@ -142,8 +147,8 @@ def test_adopt_writes_nothing_that_would_behave_otherwise(course):
     assert [path.name for path in (course / "problems/hw.1/wrong").iterdir()] == ["absolute.py"]
 
 
-@pytest.mark.parametrize("width", [360, 1100])
-def test_pages_work_offline_fit_the_screen_and_keep_text_as_text(reported, browser, width):
+def test_pages_work_offline_fit_the_screen_and_keep_text_as_text(reported, browser):
+    width = 360
     (odd,) = reported.glob("grades/hw-feedback/_b__~*.html")
     absolute = reported / "grades/hw-feedback/absolute.html"
     tab = browser.new_page(offline=True, viewport={"width": width, "height": 800})

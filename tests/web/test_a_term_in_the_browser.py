@@ -2,6 +2,7 @@
 
 import datetime as dt
 import functools
+import json
 
 import pytest
 from browser_support import PHONE, choose, download, fits, press, signing_in
@@ -297,3 +298,36 @@ def test_no_link_ends_without_a_warning_and_a_line_in_the_log(site, visit):
     press(page, "Replace the roster")
     expect(page.locator(".log")).to_contain_text("instructor took Zed Yew (zed) off the roster")
     expect(page.locator(".log")).to_contain_text("instructor made the link of this marker (Sam)")
+
+
+def test_what_a_notebook_holds_stays_inert(site, visit):
+    markup = (
+        "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+        f"<form action='{site.url}/out'><button>Go</button></form> [a](javascript:window.ran=1)"
+    )
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="9" onload="top.ran = 1"/>'
+    saved = json.loads(notebook(("markdown", f"**Bold** {markup}"), f"why = {markup!r}"))
+    bundles = [{"text/html": markup}, {"image/svg+xml": picture}, {"image/png": '"><script>'}]
+    saved["cells"][1]["outputs"] = [{"data": each} for each in bundles] + [{"text": markup}]
+    at = number(site.visitor("cy").hand_in(json.dumps(saved), "<img src=x>.ipynb", "slips"))
+    site.settle()
+    for path in (
+        f"/staff/slips/submissions/{at}",
+        "/staff/slips/mark?part=hw.2&check=why",
+        f"/a/slips/submissions/{at}/notebook",
+    ):
+        page = visit("instructor", path)
+        expect(page.locator("main")).to_contain_text("<script>window.ran = 1</script>")
+        assert page.evaluate("window.ran") is None
+        live = "script, [onerror], [onload], [href^=javascript], [src=x], form[action$=out]"
+        expect(page.locator("main").locator(live)).to_have_count(0)
+    expect(page.locator(".cell strong")).to_have_text("Bold")
+    assert page.locator("img[src^=data]").evaluate("image => image.naturalWidth") == 9
+
+
+def test_a_student_needs_no_script(site, browser):
+    with signing_in(browser, site) as open_link:
+        page = open_link(site.link("bob"), java_script_enabled=False)
+        page.get_by_role("link", name="slips").click()
+        hand_in(page, work(SQUARES))
+        expect(page.locator("#practice")).to_contain_text("Doubling is not squaring.")

@@ -9,8 +9,7 @@ import zipfile
 import pytest
 from browser_support import PHONE, choose, download, fits, signing_in
 from playwright.sync_api import expect
-from site_support import RIGHT, SQUARES, RunningSite, number, small_course, work
-from support import notebook
+from site_support import RIGHT, SQUARES, RunningSite, small_course, work
 
 
 @pytest.fixture
@@ -191,37 +190,3 @@ def test_a_marker_from_zip_to_export_by_keyboard(site, sign_in):
     for path in ("", "/queue", "/report", "/manage", "/submissions/1", "/mark?part=hw.2&check=why"):
         assert phone.goto(f"{site.url}/staff/hw{path}").ok
         assert fits(phone), path
-
-
-def test_what_a_notebook_holds_stays_inert(site, sign_in):
-    markup = (
-        "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
-        f"<form action='{site.url}/out'><button>Go</button></form> [a](javascript:window.ran=1)"
-    )
-    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="9" onload="top.ran = 1"/>'
-    saved = json.loads(notebook(("markdown", f"**Bold** {markup}"), f"why = {markup!r}"))
-    bundles = [{"text/html": markup}, {"image/svg+xml": picture}, {"image/png": '"><script>'}]
-    saved["cells"][1]["outputs"] = [{"data": each} for each in bundles] + [{"text": markup}]
-    at = number(site.visitor("eve").hand_in(json.dumps(saved), "<img src=x>.ipynb"))
-    site.settle()
-    page = sign_in(site.link("instructor"))
-    for path in (
-        f"/staff/hw/submissions/{at}",
-        "/staff/hw/mark?part=hw.2&check=why",
-        f"/a/hw/submissions/{at}/notebook",
-    ):
-        page.goto(site.url + path)
-        expect(page.locator("main")).to_contain_text("<script>window.ran = 1</script>")
-        assert page.evaluate("window.ran") is None
-        live = "script, [onerror], [onload], [href^=javascript], [src=x], form[action$=out]"
-        expect(page.locator("main").locator(live)).to_have_count(0)
-    expect(page.locator(".cell strong")).to_have_text("Bold")
-    assert page.locator("img[src^=data]").evaluate("image => image.naturalWidth") == 9
-
-
-def test_a_student_needs_no_script(site, sign_in):
-    page = sign_in(site.link("bob"), java_script_enabled=False)
-    page.get_by_role("link", name="Homework").click()
-    choose(page.locator(".drop input"), "hw.ipynb", work(SQUARES))
-    page.get_by_role("button", name="Hand in").click()
-    expect(page.locator("#practice")).to_contain_text("Doubling is not squaring.")
