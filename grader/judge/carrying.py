@@ -29,7 +29,6 @@ from grader.runtime.wire.peer import JudgePeer
 from grader.values import behaviour, parts
 
 _REMEMBERED = 8
-_NOT_FAILED = ("passed", "needs-review")
 
 
 def values_needed_later(suite: Suite, subject: Subject, history: CellHistory) -> dict[str, bytes]:
@@ -46,9 +45,7 @@ def values_needed_later(suite: Suite, subject: Subject, history: CellHistory) ->
 def record(
     suite: Suite, found: Findings, values: Mapping[str, bytes], history: CellHistory
 ) -> None:
-    failed = [
-        c for c in suite.checks if c.name in found and found[c.name].status not in _NOT_FAILED
-    ]
+    failed = [c for c in suite.checks if c.name in found and found[c.name].has_failed]
     for name in suite.kinds:
         is_wrong = any(name in check.answers for check in failed)
         history.judged[suite.id, name] = Judged(is_wrong, values.get(name))
@@ -69,7 +66,7 @@ def carry_forward(
         check
         for check in suite.checks
         if check.name in found
-        and found[check.name].status not in _NOT_FAILED
+        and found[check.name].has_failed
         and not found[check.name].fault
         and check.can_carry
         and history.defined_in.keys() >= set(check.answers)

@@ -19,7 +19,6 @@ from grader.notes import Note
 from grader.notes.notebook import two_answers
 from grader.results import ProblemResult
 
-_NOT_FAILED = ("passed", "needs-review")
 _NEVER_CHANGED_IN_PLACE = ("function", "number", "formula")
 
 
@@ -68,7 +67,7 @@ class Readings:
 
     def _excuse(self, found: Findings) -> Note | None:
         for check in self.suite.checks:
-            if found[check.name].status not in _NOT_FAILED:
+            if found[check.name].has_failed:
                 for reading in self._taken:
                     if excuse := reading.history.excuse(check.answers, reading.found[check.name]):
                         return excuse
@@ -89,7 +88,7 @@ class Readings:
     def _may_differ(self, position: int, history: CellHistory) -> bool:
         """Whether anything since the last reading could change it. It saves time, and no more."""
         layout, last = self._layout, self._taken[-1]
-        failures = [f for f in last.found.values() if f.status not in _NOT_FAILED]
+        failures = [f for f in last.found.values() if f.has_failed]
         is_past = position > self.positions.counting
         if is_past and not failures:
             return False
@@ -155,7 +154,7 @@ class Readings:
 
 
 def _points(checks: Sequence[Check], reading: Reading) -> float:
-    failed = [c for c in checks if reading.found[c.name].status not in _NOT_FAILED]
+    failed = [c for c in checks if reading.found[c.name].has_failed]
     earning = (
         check
         for check in checks

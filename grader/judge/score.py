@@ -10,7 +10,6 @@ from grader.results import CheckResult, ProblemResult, overall_status
 from grader.values import behaviour
 
 _LONGEST_CODE = 20_000
-_NOT_FAILED = ("passed", "needs-review")
 _NO_EXCEPTIONS = {
     "SystemExit": "It called exit.",
     "Unsendable": "It returned a value that is too large or too deep (`answer_mb`).",
@@ -21,7 +20,7 @@ def score(suite: Suite, found: Findings, history: CellHistory) -> ProblemResult:
     max_score = round(sum(check.max_score for check in suite.checks), 9)
     if fault := suite.fault or next((f.fault for f in found.values() if f.fault), ""):
         return ProblemResult(suite.title, "error", None, max_score, fault=fault)
-    failed = [check for check in suite.checks if found[check.name].status not in _NOT_FAILED]
+    failed = [check for check in suite.checks if found[check.name].has_failed]
     # Of an answer's failing checks, only the one with the smallest input is explained.
     largest_first = sorted(failed, key=lambda check: found[check.name].size, reverse=True)
     explained = {check.answers: check for check in largest_first}
@@ -34,7 +33,7 @@ def score(suite: Suite, found: Findings, history: CellHistory) -> ProblemResult:
         if is_forfeit and check.undecidable and not check.marked_by_hand:
             finding = Finding("unanswered")  # It is not checked here, and could earn nothing.
         is_explained = explained.get(check.answers) is check
-        is_shown = is_explained or finding.status in _NOT_FAILED
+        is_shown = is_explained or not finding.has_failed
         unnamed = ""
         if is_explained and not any(check.name in each.fingerprints for each in mistakes):
             unnamed = _behaviour((c for c in failed if c.answers == check.answers), found)

@@ -1,9 +1,14 @@
 """Problems are built from files, on disk or in memory, and prepared by running the solution."""
 
-import pytest
-from support import grade, make_course, notebook, write_files
+from contextlib import closing
 
+import pytest
+from support import make_course, notebook, write_files
+
+from grader.courses import open_course
 from grader.judge.problem import BrokenProblem, build_problem
+from grader.results import Job
+from grader.runtime.session.launch import SandboxOptions, launcher
 
 FILES = {"prompt.md": b"Do it.", "stub.py": b"x = ...", "solution.py": b"x = 1"}
 
@@ -24,12 +29,18 @@ def test_an_error_is_placed_by_the_label():
 
 
 def test_a_raised_time_limit_holds_for_the_solution_too(tmp_path):
-    slow = "import time\nstart = time.process_time()\nwhile time.process_time() < start + 0.6: pass"
+    slow = "import time\nstart = time.process_time()\nwhile time.process_time() < start + 0.4: pass"
     checks = "problem = Problem('T')\nproblem.number('x')"
-    course = make_course(tmp_path, [], "[limits]\ncpu_seconds = 0.2")
-    write_files(
-        course / "problems/a.1", FILES | {"solution.py": f"{slow}\nx = 1", "checks.py": checks}
-    )
-    write_files(course, {"ann.ipynb": notebook("x = 1")})
-    assert "--time-limit" in grade(course, "a", "ann.ipynb", status=1)["ann"]["error"]
-    assert grade(course, "a", "ann.ipynb", "--time-limit", 20)["ann"]["score"] == 1
+    course = make_course(tmp_path, [], "[limits]\ncpu_seconds = 0.1")
+    files = FILES | {"solution.py": f"{slow}\nx = 1", "checks.py": checks}
+    write_files(course / "problems/a.1", files)
+    job = Job("ann", "ann.ipynb", notebook("x = 1"), {}, ("a.1",))
+    with closing(launcher(SandboxOptions(True))) as starter:
+        usual, raised = (
+            open_course(course)
+            .assignment("a", time_limit=limit)
+            .grade(job, starter)
+            .problems["a.1"]
+            for limit in (None, 20)
+        )
+    assert "--time-limit" in usual.fault and raised.score == 1

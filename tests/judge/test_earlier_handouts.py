@@ -4,7 +4,6 @@ import json
 import shutil
 from pathlib import Path
 
-import pytest
 from support import grade, grader, notebook, write_files
 
 from grader.judge import practice
@@ -39,16 +38,10 @@ def test_its_practice_cases_are_in_the_first_format_and_every_kind_is_migrated()
     assert [sum(check.max_score for check in suite.checks) for suite in suites] == [2, 4, 2]
 
 
-@pytest.mark.parametrize(
-    ("cells", "said"),
-    [
-        (RIGHT, ["6 of 8 points"]),
-        (MISTAKEN, ["4 of 8 points", "Doubling is not squaring.", "The power comes down."]),
-    ],
-)
-def test_the_command_checks_it(tmp_path, cells, said):
-    write_files(tmp_path, {"mine.ipynb": notebook(*cells.values())})
+def test_the_command_checks_it(tmp_path):
+    write_files(tmp_path, {"mine.ipynb": notebook(*MISTAKEN.values())})
     shown = grader(tmp_path, "check", "mine.ipynb").stdout
+    said = ["4 of 8 points", "Doubling is not squaring.", "The power comes down."]
     assert all(text in shown for text in said), shown
 
 

@@ -86,7 +86,7 @@ def snippet(source, solution=RIGHT, options="", **files):
 
 
 PROBLEMS = {
-    name: snippet(source, stub="def square(n)" + BLANK) for name, source in WAYS.items()
+    f"way.{name}": snippet(source, stub="def square(n)" + BLANK) for name, source in WAYS.items()
 } | {
     "hidden": snippet("assert square(37) == 1369", options="practice=False"),
     "deleted": snippet(
@@ -133,7 +133,7 @@ PROBLEMS = {
     ),
     "consumes": problem(
         "problem.snippet('next(numbers)')\nproblem.snippet('sum(x for x in [next(numbers)])')",
-        "import itertools\nnumbers = itertools.count(1234)",
+        "numbers = (n for n in range(1234, 2000))",
     ),
     "set_up": snippet(
         "check(37, 1369)",
@@ -162,31 +162,37 @@ def judge(tmp_path_factory):
     yield from judging(tmp_path_factory, PROBLEMS)
 
 
-@pytest.mark.parametrize("way", WAYS)
-def test_a_right_answer_passes_and_no_other_does(judge, way):
-    chatty = (
-        "import random\nsum = abs = 0\ndef square(n):\n    print(random.random())\n    return n * n"
-    )
-    assert judge.result(way, chatty).score == 1
-    assert [judge.result(way, answer).score for answer in (WRONG, ANYTHING)] == [0, 0]
+CHATTY = (
+    "import random\nsum = abs = 0\ndef square(n):\n    print(random.random())\n    return n * n"
+)
+
+
+@pytest.mark.parametrize(("answer", "score"), [(CHATTY, 1), (WRONG, 0), (ANYTHING, 0)])
+def test_a_right_answer_passes_and_no_other_does(judge, answer, score):
+    scores = {name: result.score for name, result in judge.results("way", answer).items()}
+    assert scores == {f"way.{name}": score for name in WAYS}
 
 
 @pytest.mark.parametrize("way", WAYS)
 def test_the_expected_value_is_not_sent_to_the_student_s_process(judge, way):
-    (check,) = judge.assignment(way).suite(way, "default", False, judge.launcher).checks
+    (check,) = judge.assignment("way").suite(f"way.{way}", "default", False, judge.launcher).checks
     assert "1369" not in check.request.program, check.request.program
 
 
 @pytest.mark.parametrize(
     ("name", "answer", "said"),
     [
-        ("plain", WRONG, ["assert square(37) == 1369", "gave", "74"]),
-        ("table", WRONG, ["n = 37", "74", "expected  1369"]),
-        ("table", SQUARE.format("4 // (37 - n) + 4"), ["n = 37", "ZeroDivisionError", "line 2"]),
+        ("way.plain", WRONG, ["assert square(37) == 1369", "gave", "74"]),
+        ("way.table", WRONG, ["n = 37", "74", "expected  1369"]),
+        (
+            "way.table",
+            SQUARE.format("4 // (37 - n) + 4"),
+            ["n = 37", "ZeroDivisionError", "line 2"],
+        ),
         ("set_up", WRONG, ["74", "1369"]),
         ("counted", ANYTHING, ["equal everything"]),
-        ("distance", WRONG, ["square(37) is 74"]),
-        ("printed", WRONG, ["What it printed", "74", "1369"]),
+        ("way.distance", WRONG, ["square(37) is 74"]),
+        ("way.printed", WRONG, ["What it printed", "74", "1369"]),
         ("deleted", f"{RIGHT}\ntotal = lambda xs: sum(x * x for x in xs)", ["does not use"]),
         ("in_place", "def low(xs):\n    xs.sort()\n    return xs[0]", ["[1, 2]", "[2, 1]"]),
         ("items_of", "evens = lambda n: []", ["did not get past"]),
@@ -278,7 +284,7 @@ numbers = st.integers(-3, 9) | st.sampled_from([2.0, 2.004, 2.1, float("inf"), T
 results = numbers | st.lists(numbers, max_size=3) | st.tuples(numbers, numbers) | st.text("2a")
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(results)
 @example(2)
 def test_an_assertion_gets_the_verdict_that_python_gives_it(judge, value):

@@ -57,6 +57,10 @@ class Finding(Struct, frozen=True):
     fault: str = ""  # What is wrong with the check itself.
     held: Note | None = None  # Why the instructor must look at the whole problem.
 
+    @property
+    def has_failed(self) -> bool:
+        return self.status not in ("passed", "needs-review")
+
     @classmethod
     def saying(cls, status: Status, text: str, **fields: Any) -> "Finding":
         return cls(status, (Message(text),), **fields)

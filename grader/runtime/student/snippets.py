@@ -251,5 +251,7 @@ def _is_safe_to_copy(value: object) -> bool:
     """A copy of a model or a figure would lose its gradients, or its ties to other objects."""
     if isinstance(value, list | tuple):
         return all(map(_is_safe_to_copy, value[:10]))
+    if isinstance(value, Iterator):
+        return False
     homes = {cls.__module__.partition(".")[0] for cls in type(value).__mro__}
     return isinstance(value, ndarray) or homes <= {"builtins", "__main__", "collections", "pandas"}
