@@ -1,4 +1,4 @@
-"""The engine works from a wheel and from a git URL, away from this checkout."""
+"""The engine works from a git URL, away from this checkout. .ci/lowest-versions runs a wheel."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from classroom import rows_of
 from support import REPOSITORY, notebook, write_files
 
 # Dependencies come from the environment that runs the tests, so that nothing is downloaded.
@@ -51,16 +52,14 @@ def test_the_wheel_holds_none_of_the_course_s_answers(wheel):
         assert max(solution.read_bytes().split(b"\n"), key=len).strip() not in everything
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_a_new_course_works_with_its_environment_inside_it(clone, wheel, tmp_path, origin):
+def test_a_new_course_works_with_its_environment_inside_it(clone, tmp_path):
     course = tmp_path / "course"
     prefix = course / ".venv"
     run(sys.executable, "-m", "venv", "--without-pip", prefix)
     packages = sysconfig.get_path("purelib", vars={"base": prefix})
     Path(packages, "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    what = wheel if origin == "wheel" else f"git+{clone.as_uri()}"
     python = prefix / "bin" / "python"
-    run(python, *PIP[1:], "install", *OFFLINE, "--ignore-installed", what)
+    run(python, *PIP[1:], "install", *OFFLINE, "--ignore-installed", f"git+{clone.as_uri()}")
     assert str(prefix) in run(python, "-c", "import grader; print(grader.__file__)", cwd=tmp_path)
 
     grader = prefix / "bin" / "grader"
@@ -72,5 +71,6 @@ def test_a_new_course_works_with_its_environment_inside_it(clone, wheel, tmp_pat
     solution = course / "problems" / "week1.1" / "solution.py"
     cheat = notebook(f"import numpy as np\nexec(open({str(solution)!r}).read())")
     write_files(course, {"cheat.ipynb": cheat})
-    said = run(grader, "grade", "week1", "reference/week1.ipynb", "cheat.ipynb", cwd=course)
-    assert [line.split()[-1] for line in said.split("\n")[1:3]] == ["0", "4"]
+    run(grader, "grade", "week1", "reference/week1.ipynb", "cheat.ipynb", cwd=course)
+    rows = rows_of(course / "grades" / "week1.csv")
+    assert (rows["cheat"]["score"], rows["week1"]["score"]) == ("0", rows["week1"]["max_score"])

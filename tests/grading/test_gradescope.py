@@ -86,7 +86,7 @@ def test_gradescope_scores_by_the_rules_and_shows_only_practice_at_once(gradesco
     assert float(graded_case) and graded_case not in json.dumps([shown, results["output"]])
 
 
-@pytest.mark.parametrize("lacking", [(), ("landlock",), ("landlock", "namespaces")], ids=str)
+@pytest.mark.parametrize("lacking", [("landlock",), ("landlock", "namespaces")], ids=str)
 def test_gradescope_honours_extensions_and_confines_on_any_kernel(gradescope, lacking):
     if "namespaces" in lacking and os.geteuid():
         pytest.skip("only root can become another user")

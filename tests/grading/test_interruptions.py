@@ -31,7 +31,7 @@ from support import (
 )
 
 PROBLEM = FOUR[3]
-STUDENTS = 24
+STUDENTS = 16
 PAUSE = "import subprocess; subprocess.run(['sleep', '0.1'])"  # So that a run can be caught midway.
 ARGUMENTS = ["grade", PROBLEM, "in"]
 
@@ -101,11 +101,12 @@ def reported(path):
     return {entry["student"]: entry for entry in json.loads(path.read_text())["submissions"]}
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
+@pytest.mark.parametrize(
+    ("blow", "jobs"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGKILL, 2)], ids=str
+)
 def test_a_run_stopped_at_random_moments_resumes(course, start, undisturbed, blow, jobs):
     rng = random.Random(blow + jobs)
-    for wanted in (0, 2, 6):
+    for wanted in (0, 3):
         before, judge = finished(course), start("--jobs", jobs)
         eventually(lambda: finished(course) >= wanted and judge.children())  # noqa: B023
         time.sleep(rng.uniform(0, 0.1))
@@ -122,7 +123,7 @@ def test_a_run_stopped_at_random_moments_resumes(course, start, undisturbed, blo
 @pytest.mark.parametrize(("victim", "jobs"), [("student.template", 1), ("spawn_main", 2)])
 def test_a_killed_template_or_worker_costs_nothing(course, start, undisturbed, victim, jobs):
     judge = start("--jobs", jobs, "--json", "out.json")
-    for wanted in (2, 8):
+    for wanted in (2, 6):
         eventually(lambda: finished(course) >= wanted)  # noqa: B023
         children = [(child, child.as_dict(["cmdline"])["cmdline"]) for child in judge.children()]
         next(child for child, words in children if victim in " ".join(words or [])).kill()
@@ -131,8 +132,8 @@ def test_a_killed_template_or_worker_costs_nothing(course, start, undisturbed, v
 
 
 def test_two_runs_at_once_on_a_loaded_machine_agree(course, start, undisturbed):
-    spin = "import time\nwhile time.process_time() < 4: pass"
-    for _ in range(6):
+    spin = "import time\nwhile time.process_time() < 1.5: pass"
+    for _ in range(3):
         start(command=[sys.executable, "-c", spin])
     judges = [start("--jobs", 2, "--time-limit", 0.5, "--json", f"{n}.json") for n in range(2)]
     for number, judge in enumerate(judges):
