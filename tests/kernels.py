@@ -67,10 +67,10 @@ def run_saved(run, notebook, home):
 
 def assert_it_works(shown, *, finds_its_file=True):
     assert len(shown["setup"]) < 400 and "again" not in shown["setup"], shown["setup"][:1000]
-    assert "2 / 2" in shown["I-3-X07-check"], shown["I-3-X07-check"]
+    assert "1.5 / 2, and 0.5 still" in shown["I-3-X07-check"], shown["I-3-X07-check"]
     assert shown["I-3-X11-answer"].count("Traceback") == 1, shown["I-3-X11-answer"]
     failed = shown["I-3-X11-check"]
     assert "ZeroDivisionError" in failed and "line 3:  return 1 / 0" in failed, failed
     assert "here" in failed
-    assert "2 of 4 points" in shown["summary"], shown["summary"]
+    assert "1.5 of 4 points" in shown["summary"], shown["summary"]
     assert ("as it was saved at" in shown["summary"]) == finds_its_file, shown["summary"]
