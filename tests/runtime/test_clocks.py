@@ -100,9 +100,9 @@ def test_replays_are_not_charged(unconfined):
 
 
 def test_a_cell_s_workers_are_not_blamed_for_a_later_cell_s_excess(unconfined):
-    hog = "import mmap, time\nm = mmap.mmap(-1, 500 * 2**20)\n"
+    hog = "import mmap, time\nm = mmap.mmap(-1, 300 * 2**20)\n"
     hog += "for _ in [0]:\n    m[::4096] = bytes(len(m) // 4096); time.sleep(3)"
-    with Session(unconfined, SessionConfig(Limits(memory_mb=400))) as session:
+    with Session(unconfined, SessionConfig(Limits(memory_mb=250))) as session:
         session.run("import subprocess\nworker = subprocess.Popen(['sleep', '20'])\nkept = 1", 1)
         assert session.run(hog, 2).accident.cause == "memory"
         assert session.run("kept", 3).finished

@@ -38,7 +38,7 @@ pytestmark = pytest.mark.skipif(
     bool(why_no_sandbox()), reason=f"no sandbox here: {why_no_sandbox()}"
 )
 
-TIGHT = Limits(cpu_seconds=20, memory_mb=600, processes=24, disk_mb=16)
+TIGHT = Limits(cpu_seconds=20, memory_mb=250, processes=24, disk_mb=16)
 IMPORTS = "import ctypes, fcntl, mmap, os, resource, socket, subprocess, sys, threading, time"
 
 
@@ -146,8 +146,8 @@ def test_it_cannot_trace(confined, outside):
 
 
 EXCESSES = {
-    "memory": "x = bytearray(800 * 2**20)",
-    "shared memory": "m = mmap.mmap(-1, 900 * 2**20)\n"
+    "memory": "x = bytes(300 * 2**20)",
+    "shared memory": "m = mmap.mmap(-1, 300 * 2**20)\n"
     "for at in range(0, len(m), 4096): m[at] = 1\ntime.sleep(3)",
     "processes": "for _ in range(80): subprocess.Popen(['sleep', '5'])\ntime.sleep(3)",
     "threads": "for _ in range(50): threading.Thread(target=time.sleep, args=[5]).start()\n"
