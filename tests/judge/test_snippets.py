@@ -76,6 +76,7 @@ class Vector:
     def __repr__(self):
         return f"Vector({{self.x}})"
 """
+COUNTING = "class Cat:\n    made = 0\n    def __init__(self):\n        Cat.made += 1"
 SAME_X = "isinstance(other, Vector) and self.x == other.x"
 SALES = "import pandas as pd\nsales = pd.DataFrame({'city': list('aab'), 'price': [1., 2., 4.25]})"
 MEANS = "means = sales.groupby('city').price.{}()"
@@ -135,6 +136,8 @@ PROBLEMS = {
         "problem.snippet('next(numbers)')\nproblem.snippet('sum(x for x in [next(numbers)])')",
         "numbers = (n for n in range(1234, 2000))",
     ),
+    "counts": snippet("Cat(), Cat()\nCat.made", COUNTING),
+    "listed": snippet("firsts(3)", "firsts = lambda n: list(range(n))"),
     "set_up": snippet(
         "check(37, 1369)",
         options="setup='from numpy.testing import assert_equal\\n'\n"
@@ -226,6 +229,8 @@ def test_feedback_shows_the_failing_values(judge, name, answer, said):
         ("column", "sales.price *= 2"),
         ("two", "stack = [0]"),
         ("set_up", RIGHT),
+        ("counts", COUNTING),
+        ("listed", "def firsts(n):\n    yield from range(n)"),
         ("consumes", "numbers = iter([1234])"),
     ],
 )

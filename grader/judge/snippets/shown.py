@@ -27,7 +27,7 @@ class ShownValue(Struct, frozen=True):
         """From the solution's run. None for an object that is not data."""
         packed = hit.operands[0]
         if packed is None:
-            raise SolutionFails(f"`{source}` is a generator, or is too large (`answer_mb`)")
+            raise SolutionFails(f"`{source}` is endless, or too large (`answer_mb`)")
         if parts.unfit(unpacked(packed)):
             return None
         check = ValueCheck(
@@ -47,7 +47,7 @@ class ShownValue(Struct, frozen=True):
     def fault(self, hit: Hit | None) -> Fault | None:
         packed = hit.operands[0] if hit and hit.operands else None
         if packed is None:
-            said = "This gave a generator, or a value that is too large to compare."
+            said = "This gave a value that is endless, or too large to compare."
             return Fault((Call(self.source), Message(said)), b"no value")
         finding = self.value.assess(Observed((packed,)))
         if finding.status == "passed":

@@ -15,7 +15,7 @@ from typing import Any
 
 from numpy import ndarray
 
-from grader.runtime.student import chance
+from grader.runtime.student import chance, side_effects
 from grader.runtime.student.effects import Capturing, Printed
 from grader.runtime.wire.messages import MAX_HITS, Hit, Raised, RunSnippet, SnippetRan
 from grader.runtime.wire.peer import equals_everything
@@ -159,7 +159,7 @@ class Recorder:
         is_students = type(value).__module__ == "__main__" and not isinstance(value, tuple)
         if is_students and type(value).__repr__ is not object.__repr__:
             value = repr(value)
-        self._add(Hit(site, [self._packed(value)]))
+        self._add(Hit(site, [self._packed(value, is_last_use=True)]))
 
     def picture(self, value: Any) -> None:
         """Takes a figure or its axes. A function is called, and may draw with pyplot."""
@@ -191,8 +191,8 @@ class Recorder:
         if not held and not self._request.goes_on:
             raise AssertionError(said)
 
-    def _packed(self, value: object) -> bytes | None:
-        if isinstance(value, Iterator):  # Packing would use it up, and it may be endless.
+    def _packed(self, value: object, is_last_use: bool = False) -> bytes | None:
+        if isinstance(value, Iterator) and not is_last_use:  # Packing would use it up.
             return None
         try:
             packed = self._pack(value)
@@ -239,12 +239,15 @@ def _left_as_it_was(namespace: dict[str, Any], copied: list[str]) -> Iterator[No
 
 
 def may_change_objects(request: RunSnippet, namespace: dict[str, Any]) -> bool:
-    """Whether the snippet uses objects that `_left_as_it_was` cannot put back."""
-    values = (namespace.get(name) for name in request.copied)
-    return not all(
-        isinstance(each, type | numbers.Number) or inspect.isroutine(each) or _is_safe_to_copy(each)
-        for each in values
-    )
+    """Whether the snippet uses anything whose state `_left_as_it_was` cannot put back."""
+    for value in map(namespace.get, request.copied):
+        is_own_code = callable(value) and getattr(value, "__module__", "") == "__main__"
+        if is_own_code and not side_effects.leaves_no_trace(value, namespace):
+            return True
+        is_code = isinstance(value, type) or inspect.isroutine(value)
+        if not (is_code or isinstance(value, numbers.Number) or _is_safe_to_copy(value)):
+            return True
+    return False
 
 
 def _is_safe_to_copy(value: object) -> bool:
