@@ -24,6 +24,7 @@ from grader.judge.suite import Suite
 from grader.notebook.markers import DEFAULT_VARIANT
 
 SAMPLE = 10
+SHORT_SAMPLE = 4  # For the slowest notebooks, unless the run is a long one.
 COOKBOOK = REPOSITORY / "examples" / "cookbook"
 COOKBOOK_LIBRARIES = {"data": "pandas", "nets": "torch"}  # By assignment.
 PLOTS = """
@@ -64,13 +65,15 @@ def their_format(folder: Path, long: bool) -> Figures:
 
     plots = [PLOTS.format(power=power) for power in range(1, 5)]
     name = nbgrader_format.make_course(folder / "plots", 30, plots)
-    theirs = _nbgrader(folder / "plots", folder / "plots-peer", name)
+    theirs = _nbgrader(
+        folder / "plots", folder / "plots-peer", name, SAMPLE if long else SHORT_SAMPLE
+    )
     ours = _further(folder / "plots", name)
     yield "A notebook with four plots, each further one", _ratio(ours, theirs.further)
 
 
 def chapters(folder: Path, long: bool) -> Figures:
-    students = 100 if long else 40
+    students = 100 if long else 30
     for chapter in ("I.3", "I.4"):
         course, name = make_class(
             folder / chapter, NativeCourse(REPOSITORY).select(chapter), students
@@ -79,14 +82,15 @@ def chapters(folder: Path, long: bool) -> Figures:
 
 
 def cookbook(folder: Path, long: bool) -> Figures:
+    students, sample = (100, SAMPLE) if long else (25, SHORT_SAMPLE)
     for assignment, library in COOKBOOK_LIBRARIES.items():
         if find_spec(library) is None:
             yield f"The cookbook's {library} assignment", f"skipped: {library} is not installed"
             continue
         ids = NativeCourse(COOKBOOK).select(assignment)
-        course, name = make_class(folder / assignment, ids, 60, source=COOKBOOK)
-        theirs = _peer(folder / f"{assignment}-peer", course, name)
-        ours, beside_floor = _beside_floor(course, name, 60)
+        course, name = make_class(folder / assignment, ids, students, source=COOKBOOK)
+        theirs = _peer(folder / f"{assignment}-peer", course, name, sample)
+        ours, beside_floor = _beside_floor(course, name, students)
         label = f"The cookbook's {library} assignment, each further notebook"
         yield label, f"{_ratio(ours, theirs.further)}; {beside_floor}"
 
@@ -159,19 +163,19 @@ def _further(root: Path, name: str) -> float:
     return (graded_afresh(root, name).seconds - one) / (students - 1)
 
 
-def _peer(root: Path, course: NativeCourse, name: str) -> Rate:
-    peer.write_course(root, course, _suites(course, name), answer_sets(course, SAMPLE))
-    return _nbgrader(root, root.with_name(f"{root.name}-run"), peer.NAME)
+def _peer(root: Path, course: NativeCourse, name: str, sample: int = SAMPLE) -> Rate:
+    peer.write_course(root, course, _suites(course, name), answer_sets(course, sample))
+    return _nbgrader(root, root.with_name(f"{root.name}-run"), peer.NAME, sample)
 
 
-def _nbgrader(course: Path, copy: Path, name: str) -> Rate:
+def _nbgrader(course: Path, copy: Path, name: str, sample: int = SAMPLE) -> Rate:
     shutil.copytree(course, copy)
-    for left_out in sorted((copy / "submitted").iterdir())[SAMPLE:]:
+    for left_out in sorted((copy / "submitted").iterdir())[sample:]:
         shutil.rmtree(left_out)
     timed(copy, f"nbgrader generate_assignment {name} --force")
     first = timed(copy, f"nbgrader autograde {name} --force --student s00000").seconds
     every = timed(copy, f"nbgrader autograde {name} --force").seconds
-    return Rate(first, (every - first) / (SAMPLE - 1))
+    return Rate(first, (every - first) / (sample - 1))
 
 
 def _median(root: Path, arguments: str, runs: int) -> float:

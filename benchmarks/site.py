@@ -152,8 +152,8 @@ def misgraded(root: Path, staff: Visitor, notebooks: dict[str, bytes]) -> int:
 
 
 def measure(folder: Path, long: bool) -> Figures:
-    """The short run has a third of the class, which arrives at the same rate."""
-    students, seconds = (300, 60) if long else (100, 20)
+    """The short run has a sixth of the class, which arrives at the same rate."""
+    students, seconds = (300, 60) if long else (50, 10)
     yield from _uploads(folder / "uploads", students, seconds)
     yield from _downloads(folder / "downloads", students, seconds)
 
