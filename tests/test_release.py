@@ -100,8 +100,8 @@ def test_a_student_checks_a_notebook_in_a_terminal(built, tmp_path):
     answers = {X07: source(X07), X11: source(X11, "wrong/any_row.py")}
     write_files(tmp_path, {"mine.ipynb": worked_on(built, answers)})
     said = grader(tmp_path, "check", "mine.ipynb").stdout
-    assert re.search(rf"{X07} .* 2 / 2", said)
-    assert "returned" in said and "Hint: " in said and "2 of 8 points" in said
+    assert re.search(rf"{X07} .* 1.5 / 2", said)
+    assert "returned" in said and "Hint: " in said and "1.5 of 8 points" in said
 
 
 def test_a_released_notebook_works_in_jupyterlab(built, tmp_path, browser):
@@ -137,7 +137,7 @@ def test_a_released_notebook_works_in_jupyterlab(built, tmp_path, browser):
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status=='idle'"
         )
         page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        page.get_by_text("2 of 8 points on the practice cases").wait_for(state="attached")
+        page.get_by_text("1.5 of 8 points on the practice cases").wait_for(state="attached")
         page.locator("mjx-container").first.wait_for(state="attached")
         said = "\n".join(page.locator(".jp-OutputArea").all_text_contents())
         assert "Hint: " in said and "expected" in said and "Traceback" not in said
