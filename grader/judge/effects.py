@@ -28,6 +28,7 @@ class Fault(NamedTuple):
 
     details: tuple[Detail, ...]
     mark: bytes  # Equal for answers that go wrong alike.
+    is_unread: bool = False  # As in a `Difference`.
 
 
 def first_fault(
@@ -140,5 +141,6 @@ def _figure_fault(
         return Fault((Message("It drew no figure."),), b"no figure")
     theirs, ours = unpacked(returned), unpacked(expected)
     if found := next(differences(theirs, ours, tolerance), None):
-        return Fault(tuple(contrast(theirs, ours, found, "drew")), behaviour.of_difference(found))
+        details = tuple(contrast(theirs, ours, found, "drew"))
+        return Fault(details, behaviour.of_difference(found), found.is_unread)
     return None

@@ -47,6 +47,7 @@ class Difference:
     rows: TableDiff | None = None
     ordered: bool = False  # Whether the order of the rows is part of the mistake.
     name: str = ""  # What a sentence calls the part, where its path would not do.
+    is_unread: bool = False  # What is missing may be in a part of a figure that cannot be read.
 
     @property
     def subject(self) -> str:

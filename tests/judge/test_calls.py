@@ -55,6 +55,11 @@ PROBLEMS = {
     ),
     "endless": cases(f("n", "while True: yield (n := n + 1)"), NUMBER, "take=4"),
     "draws": cases(f("xs", DRAW, "plt.plot(xs)", "plt.title('Sales')", "plt.show()"), NUMBERS),
+    "returns_axes": cases(f("xs", DRAW, "plt.figure()", "return plt.plot(xs)[0].axes"), NUMBERS),
+    "snippet_draws": problem("problem.snippet('f([3, 1, 4])')", f("xs", DRAW, "plt.plot(xs)")),
+    "snippet_axes": problem(
+        "problem.snippet('f([3, 1, 4])')", f("xs", DRAW, "return plt.plot(xs)[0].axes")
+    ),
     "object": cases(
         PAIR.format(SAME, TEXT),
         NUMBER,
@@ -177,6 +182,19 @@ def test_a_plot_is_shown_only_where_it_shows_the_fault(judge):
         return [each for each in check.details if isinstance(each, Plot)]
 
     assert plots("return 1 / (1 + np.exp(z))") and not plots("if z < -50: return 0.0", SIGMOID)
+
+
+@pytest.mark.parametrize("name", ["draws", "returns_axes", "snippet_draws", "snippet_axes"])
+def test_a_figure_that_cannot_be_read_is_held(judge, name):
+    def result(*lines):
+        shading = "plt.fill_between(range(len(xs)), xs)"
+        return judge.result(
+            name, f("xs", DRAW, "plt.figure()", shading, *lines, "return plt.gca()")
+        )
+
+    assert result().held
+    wrong_line = result("plt.plot(xs[::-1])")
+    assert wrong_line.status == "failed" and not wrong_line.held
 
 
 def test_a_figure_goes_to_the_marker(judge):

@@ -7,10 +7,12 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.details import Detail, Message
 from grader.judge.snippets.surroundings import Surroundings
 from grader.notes import Note
+from grader.notes.checks import unread_figure
 from grader.results import Status
 from grader.runtime.wire.messages import Kind, Raised
 from grader.runtime.wire.peer import JudgePeer
@@ -70,6 +72,10 @@ class Finding(Struct, frozen=True):
         if raised.kind == "NotImplementedError":
             return cls("unanswered", raised=raised)
         return cls("error", context, raised, size)
+
+    def held_if(self, is_unread: bool) -> "Finding":
+        """A figure that cannot be read is not known to be wrong."""
+        return replace(self, status="needs-review", held=unread_figure()) if is_unread else self
 
 
 PASSED = Finding("passed", behaviour="passed")

@@ -292,7 +292,7 @@ class CasesCheck(Check, frozen=True, kw_only=True):
                 marks += [b"%d" % index, fault.mark]
                 first = first or Finding(
                     "failed", (Call(case.text), *fault.details), size=case.size
-                )
+                ).held_if(fault.is_unread)
         return replace(first, behaviour=behaviour.digest(marks)) if first else PASSED
 
     def _differences(self, result: bytes, case: Case) -> list[Difference]:
@@ -367,7 +367,7 @@ def _mismatch(case: Case, returned: Any, difference: Difference) -> Finding:
     details = [Call(case.text), *contrast(returned, unpacked(case.expected), difference)]
     if entry := _entry_behind(case, difference):
         details.append(Message(entry))
-    return Finding("failed", tuple(details), size=case.size)
+    return Finding("failed", tuple(details), size=case.size).held_if(difference.is_unread)
 
 
 def _entry_behind(case: Case, difference: Difference) -> str:

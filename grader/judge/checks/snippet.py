@@ -282,7 +282,8 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
         if not faults:
             return PASSED
         marks = behaviour.digest(fault.mark for fault in faults)
-        return Finding("failed", self._told(faults[0].details), size=self._size, behaviour=marks)
+        finding = Finding("failed", self._told(faults[0].details), size=self._size, behaviour=marks)
+        return finding.held_if(all(fault.is_unread for fault in faults))
 
     @property
     def _size(self) -> float:
@@ -306,7 +307,7 @@ class SnippetCheck(Check, frozen=True, kw_only=True):
             raised = Mismatch("no exception", self.raises[0], "raised")
             yield Fault((Call(self.statements[-1]), raised), b"no exception")
         if fault := self.output.fault(ran, self.tolerance):
-            yield Fault((Call("\n".join(self.statements[-8:])), *fault.details), fault.mark)
+            yield fault._replace(details=(Call("\n".join(self.statements[-8:])), *fault.details))
         yield from filter(None, map(ShownValue.fault, self.shown, self._shown_hits(ran)))
 
     def _shown_hits(self, ran: SnippetRan) -> list[Hit | None]:

@@ -142,12 +142,15 @@ class ValueCheck(Check, frozen=True, kw_only=True):
         finding = self._failure(value)
         if self.fingerprint and self.fingerprint.fits(finding):
             return PASSED
-        return replace(finding, details=self._feedback(value, difference))
+        finding = replace(finding, details=self._feedback(value, difference))
+        return finding.held_if(bool(difference and difference.is_unread))
 
     def _feedback(self, value: Any, difference: Difference | None) -> tuple[Detail, ...]:
         if difference and not difference.path:
             difference = dataclasses.replace(difference, name="It")
         why = diagnose(difference, secret=True) if difference else ""
+        if difference and difference.is_unread:
+            return (Message(why),)
         if not why and self.outline not in ("", outline(value)):
             why = f"It should be {self.outline}."
         elif not why and self.single and _single_number(value) is None:

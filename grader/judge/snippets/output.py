@@ -41,7 +41,7 @@ class ExpectedOutput(Struct, frozen=True):
             return Fault((Message("What this printed is not right."),), lines)
         done = replace(ran.effects, printed=printed)
         fault = effects.first_fault(done, self.done, self.compared, tolerance)
-        if fault is None or not self.holds_an_answer:
+        if fault is None or fault.is_unread or not self.holds_an_answer:
             return fault
         said = Message(f"What this {'printed' if self.done.printed else 'made'} is not right.")
         return Fault((said, *(replace(each, secret=True) for each in fault.details)), fault.mark)

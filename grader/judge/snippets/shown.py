@@ -53,8 +53,8 @@ class ShownValue(Struct, frozen=True):
         if finding.status == "passed":
             return None
         mark = finding.behaviour.encode()
-        if self.value.expected is None:
-            return Fault(finding.details, mark)
+        if self.value.expected is None or finding.held:
+            return Fault(finding.details, mark, is_unread=bool(finding.held))
         value, expected = unpacked(packed), self.expected
         difference = next(true_differences(value, expected, self.value.tolerance))
         details = contrast(value, expected, difference, "gave")

@@ -123,6 +123,12 @@ def _panel_differences(
     has = [
         kind for kind in shown if shown[kind] and (kind not in _EXTRAS or kind in expected.marks)
     ]
+    unread = [*returned.unread, *({"segments"} & shown.keys() - expected.marks.keys())]
+    needed = expected.marks.items()
+    if unread and any(len(shown.get(kind, ())) < len(tables) for kind, tables in needed):
+        fault = f"shows {shortened(unread[0])}, where {' and '.join(expected.marks)} are expected."
+        yield replace(_differs("kinds", has, list(expected.marks), fault), is_unread=True)
+        return
     if set(has) != set(expected.marks):
         kinds = shortened(" and ".join(has)) or "something else"
         fault = f"shows {kinds}, but should show {' and '.join(expected.marks)}."
