@@ -46,8 +46,10 @@ def deliver(
         if not notices and all(path.is_file() for path in (json_file, csv_file) if path):
             cache.put(slot, basis + stamp_of(written).encode(), msgspec.msgpack.encode(found))
     summary.show(outcome, found)
-    names = (options.shown(json_file or usual[0]), options.shown(csv_file or usual[1]))
-    click.echo("Wrote {} and {}".format(*names))
+    # A file that was left as it is has a notice instead, which begins with its path.
+    paths = (json_file or usual[0], csv_file or usual[1])
+    if made := [p for p in paths if not any(each.startswith(f"{p} ") for each in notices)]:
+        click.echo(f"Wrote {' and '.join(map(options.shown, made))}")
     options.tell(*notices)
     return found.all_scored
 

@@ -15,8 +15,8 @@ from grader.gradebook.book import Gradebook, Submission
 from grader.gradebook.grades import Grades
 from grader.gradebook.intake import Answers
 from grader.limits import MB, Limits
-from grader.lms.choice import Chooser
-from grader.lms.collect import Reader, Received, collect
+from grader.lms.choice import Chooser, Work
+from grader.lms.collect import Reader, Received, collect, with_work
 from grader.lms.labels import Hints
 from grader.results import Job, Part, Result
 from grader.settings import Rules, load_settings
@@ -167,7 +167,11 @@ class Assignment(ABC):
     @property
     def chooser(self) -> Chooser:
         """Finds the submission among the files that one student hands in."""
-        return Chooser(self.markers, self.limits.file_mb * MB)
+
+        def lacks_answers(work: Work) -> bool:
+            return self.find_answers(with_work(Received(""), work)) in ("blank", "other work")
+
+        return Chooser(self.markers, self.limits.file_mb * MB, lacks_answers=lacks_answers)
 
     def has_submissions(self) -> bool:
         """Whether work is lying in the course, for `collect` to take when no path is named."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.errors import GraderError
@@ -11,6 +11,7 @@ from grader.lms.entries import Entry, File, Folder, is_archive, is_notebook, is_
 from grader.notes.wording import listing
 
 _MAX_OTHER_FILES = 1000
+_MOST_COMPARED = 10  # Each is read with the files beside it.
 _NAME_PART = re.compile(r"[\w.-]+")
 
 
@@ -56,6 +57,7 @@ class Chooser:
     max_bytes: int
     course_code: str = ""  # The files that it names are kept first, like those the notebook names.
     course_files: Collection[str] = ()  # The course supplies these, so a copy is kept last.
+    lacks_answers: Callable[[Work], bool] = lambda work: False
 
     def candidates(self, files: Sequence[Placed]) -> list[Placed]:
         """The different files that could be the submission: notebooks, or else scripts."""
@@ -68,7 +70,10 @@ class Chooser:
         for placed in sorted(found, key=lambda placed: (len(placed.folder), len(placed.file.name))):
             digest = hashlib.sha256(placed.file.read(self.max_bytes)).digest()
             copies.setdefault(digest, placed)
-        return list(copies.values())
+        found = list(copies.values())
+        if 1 < len(found) <= _MOST_COMPARED:  # The blank handout names the answers too.
+            return [p for p in found if not self.lacks_answers(self.read(p, files))] or found
+        return found
 
     def read(self, chosen: Placed, files: Sequence[Placed]) -> Work:
         content = chosen.file.read(self.max_bytes)

@@ -311,3 +311,18 @@ def test_any_order_of_taking_in_gives_each_person_the_same_attempt(tmp_path_fact
         assert [each.student for each in people.unsettled(office.book, "hw")] == ["13", "777"]
         assert office.book.sql.execute("SELECT count(*) FROM submissions").fetchone() == (15,)
     shutil.rmtree(root)
+
+
+def test_of_several_notebooks_the_one_with_answers_is_graded(office):
+    office = office(ROSTER)
+    office.download({"ashann_1_11_problem-1.ipynb": BLANK, "ashann_1_12_problem-2.ipynb": "a"})
+    office.upload("bob", {"hw.ipynb": BLANK, "hw (1).ipynb": work("b")})
+    assert office.counted() == {"ann": "a", "bob": "b"}
+
+
+def test_an_edited_table_is_not_said_to_be_written(office):
+    office = office()
+    office.file("ann.ipynb", "a")
+    (office.root / "grades/hw.csv").write_text("Mine.")
+    said = run(office.root, "grade", "hw", "-j1", status=None)
+    assert "Wrote grades/hw.json\n" in said and "hw.csv exists" in said

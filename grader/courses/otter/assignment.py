@@ -1,5 +1,6 @@
 """Follows one submission of an Otter assignment from its file to its grade."""
 
+import dataclasses
 import fnmatch
 import hashlib
 import re
@@ -24,7 +25,6 @@ from grader.courses.otter.source import checks_after, is_ignored
 from grader.courses.protocol import Assignment, Handout
 from grader.gradebook.book import Gradebook
 from grader.gradebook.intake import Answers
-from grader.limits import MB
 from grader.lms.choice import Chooser
 from grader.lms.collect import Received
 from grader.notebook.blank import answered_names
@@ -175,7 +175,7 @@ class OtterAssignment(Assignment):
     @property
     def chooser(self) -> Chooser:
         code = "\n".join(case.source for q in self.master.questions for case in q.cases)
-        return Chooser(self.markers, self.limits.file_mb * MB, code, self._supplied)
+        return dataclasses.replace(super().chooser, course_code=code, course_files=self._supplied)
 
     def find_answers(self, received: Received) -> Answers:
         """Any cell that differs from those handed out may be an answer, and so may a module."""
