@@ -52,7 +52,7 @@ CREATE TABLE IF NOT EXISTS credits (
     "group" TEXT NOT NULL,
     PRIMARY KEY (assignment, student, sender)
 );
-CREATE INDEX IF NOT EXISTS credits_by_sender ON credits (assignment, sender);
+CREATE INDEX IF NOT EXISTS credits_by_sender ON credits (assignment, sender, student);
 CREATE INDEX IF NOT EXISTS credits_by_person ON credits (assignment, person);
 
 CREATE TABLE IF NOT EXISTS counted (
