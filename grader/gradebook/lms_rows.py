@@ -32,7 +32,8 @@ def students_by_row(book: Gradebook, assignment: str, table: Table) -> RowMatch:
         found = _people(each, match, directory)
         for person in found:
             claims[person].append(each.student)
-        if not found:
+        is_nobodys = each.sender and each.sender.link.settled and not each.on_roster
+        if not found and not is_nobodys:
             unmatched[each.student] = _reason(each, match, assignment)
     for person, students in claims.items():
         if len(students) > 1:

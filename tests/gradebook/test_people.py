@@ -5,6 +5,8 @@ from nbcourse.courses import run
 
 from grader.errors import GraderError
 from grader.gradebook import appeals, groups, links, marks, people, release
+from grader.gradebook.lms_rows import students_by_row
+from grader.lms.tables import read_table
 
 CANVAS = 'Student,ID,SIS Login ID,Section\n"Lee, Jo",101,jo,A\n"Ash, Ann",102,ann,A\n'
 NAMESAKES = "id,name\njo1,Jo Lee\njo2,Jo Lee\nann,Ann Ash\n"
@@ -186,3 +188,12 @@ def test_an_assignment_keeps_its_groups_when_the_roster_is_regrouped(office):
     release.set_released(office.book, "hw", True, "tess")
     office.replace_roster(joined.replace("Birch,team  a", "Birch,Team 2") + "ed,Ed Fir,Team A\n")
     assert list(office.counted()) == ["ann", "di"]
+
+
+def test_work_that_is_settled_as_nobodys_is_not_asked_about_again(office):
+    table = 'Student,ID,Section,hw (9)\n"Lee, Jo",101,A,\n'
+    office = office(table)
+    office.download({"leejo_777_1_hw.ipynb": "a"})
+    people.settle(office.book, "hw", "777", None, "tess")
+    match = students_by_row(office.book, "hw", read_table(office.saved("lms.csv", table)))
+    assert (match.students, match.unmatched) == ({}, {})
