@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.gradebook import groups, people
+from grader.gradebook import flags, groups, people
 from grader.gradebook.grades import Grades, Total
 from grader.lms.people import CANVAS, id_key
+from grader.notes.format1 import row_changed
 from grader.notes.wording import listing
 from grader.results import Part
 
@@ -16,6 +17,11 @@ def caveats(grades: Grades, present: Sequence[Part]) -> Iterator[str]:
         yield f"No score: {listing(unscored)}. `grader show` gives the reason."
     if doubts := [each.student for each in people.unsettled(grades.book, name) if each.candidates]:
         yield f"It is not certain whose this is: {listing(doubts)}. Run `grader settle {name}`."
+    if changed := list(_changed_by_upgrade(grades)):
+        yield (
+            f"The upgrade may have changed the score of {listing(changed)}. Check it with "
+            "`grader attempts`, and dismiss the flag on the site."
+        )
     if moved := groups.moved_since(grades.book, name):
         yield (
             f"These scores go by the groups that {name} was handed in by, though the roster has "
@@ -35,6 +41,14 @@ def caveats(grades: Grades, present: Sequence[Part]) -> Iterator[str]:
             f"Scores that rest on other checks or limits than the course now has: {outdated}. "
             f"`grader grade {name}` brings them up to date."
         )
+
+
+def _changed_by_upgrade(grades: Grades) -> Iterator[str]:
+    for row in grades.book.rows(grades.assignment):
+        if any(map(row_changed.matches, row.submission.flags)):
+            still_open = flags.open_flags(grades.book, grades.of(row.student))
+            if any(map(row_changed.matches, still_open)):
+                yield row.student
 
 
 def _unclear_times(grades: Grades, totals: Sequence[Total]) -> Iterator[str]:

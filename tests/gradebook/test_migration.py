@@ -119,6 +119,22 @@ def test_a_file_that_was_mended_under_the_lms_id_stays_the_students(root):
         assert (row.person, row.submission.origin) == ("bob", "plain/102.ipynb")
 
 
+@pytest.mark.parametrize(
+    ("change", "flagged"),
+    [
+        ("SET details = replace(details, 'ida', 'ann') WHERE id = 11", {"ann"}),  # Two rows.
+        ("SET student = 'dan' WHERE id = 1", {"ann", "dan"}),  # Ann's first try is in Dan's row.
+    ],
+)
+def test_rows_that_are_joined_or_parted_are_flagged(root, change, flagged):
+    with closing(sqlite3.connect(root / database.DEFAULT_PATH)) as sql, sql:
+        sql.execute(f"UPDATE submissions {change}")
+    said = run(root, "export", "hw", "-o", "now.json", "--no-feedback")
+    now = entries(root / "now.json")
+    assert {who for who in now if "the upgrade" in str(now[who]["flags"])} == flagged
+    assert f"The upgrade may have changed the score of {', '.join(sorted(flagged))}." in said
+
+
 def test_a_regrade_moves_no_score_and_unsettles_no_mark(root):
     run(root, "grade", "hw", "-j1", "--json", "now.json", status=1)
     old, new = entries(root / "exported.json"), entries(root / "now.json")

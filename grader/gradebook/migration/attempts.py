@@ -17,6 +17,7 @@ from grader.lms.collect import Received
 from grader.lms.entries import Folder
 from grader.lms.labels import Hints, Label, read_labels
 from grader.lms.people import FILE, OWN_NUMBERS, SITE, id_key
+from grader.notes import format1
 
 
 def migrate(book: Gradebook) -> None:
@@ -50,6 +51,19 @@ def migrate(book: Gradebook) -> None:
             book.rewrite(replace(book.submission(counted[key]), chosen_at=now()))
     for assignment in book.assignments():
         recount(book, assignment, "the migration")
+    _flag_changed_rows(book, rows)
+
+
+def _flag_changed_rows(book: Gradebook, old: dict[tuple[str, str], list[Submission]]) -> None:
+    """Only where rows were joined or parted can another attempt count, or a mark move."""
+    old_row = {attempt.id: key for key, attempts in old.items() for attempt in attempts}
+    for assignment in book.assignments():
+        for row in book.rows(assignment):
+            own = book.attempts(assignment, row.student)
+            keys = sorted({old_row[attempt.id] for attempt in own})
+            if len(keys) > 1 or len(old[keys[0]]) != len(own):
+                flag = format1.row_changed([student for _, student in keys])
+                book.rewrite(replace(row.submission, flags=(*row.submission.flags, flag)))
 
 
 def _attempt(
