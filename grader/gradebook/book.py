@@ -321,8 +321,8 @@ class Gradebook:
         )
         return dict(self.sql.execute(query, (submission, practice)))
 
-    def keep(self, content: bytes) -> str:
-        digest = digest_of(content)
+    def keep(self, content: bytes, digest: str = "") -> str:
+        digest = digest or digest_of(content)
         if not self.sql.execute("SELECT 1 FROM blobs WHERE digest = ?", [digest]).fetchone():
             self.sql.execute("INSERT INTO blobs VALUES (?, ?)", (digest, content))
         return digest

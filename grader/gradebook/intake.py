@@ -215,14 +215,15 @@ def _read(
     )
     known = {work for (work,) in book.sql.execute(query, [assignment])}
     arrived, found, started = [], Counter[Answers](), now()
-    waiting: list[bytes] = []
+    waiting: dict[str, bytes] = {}  # By digest.
     waiting_bytes = 0
     for received in collected:
         attempt = as_attempt(received)
         answers: Answers = "some"
         if work_digest(attempt) not in known:
             answers = "unreadable" if received.error else find_answers(received)
-            waiting += [received.content, *received.files.values()]
+            waiting[attempt.content] = received.content
+            waiting |= {digest: received.files[name] for name, digest in attempt.files.items()}
             waiting_bytes += len(received.content) + sum(map(len, received.files.values()))
         found[answers] += 1
         cover = Received(received.student, received.name, received.source, order=received.order)
@@ -242,11 +243,12 @@ def _read(
     return arrived
 
 
-def _keep(book: Gradebook, waiting: list[bytes]) -> None:
+def _keep(book: Gradebook, waiting: dict[str, bytes]) -> None:
     if waiting:
         with book.writing():
-            while waiting:
-                book.keep(waiting.pop())
+            for digest, content in waiting.items():
+                book.keep(content, digest)
+        waiting.clear()
 
 
 def _rows_named_by_an_lms(book: Gradebook, assignment: str) -> dict[str, int]:

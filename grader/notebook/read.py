@@ -138,10 +138,13 @@ def _encoding(content: bytes, is_script: bool) -> str:
 
 def _cell(number: int, stored: _Source) -> Cell:
     outputs = getattr(stored, "outputs", None)
+    source = "".join(stored.source or stored.input or "")
+    if "\r" in source:  # Looking for one character is many times quicker than for two.
+        source = source.replace("\r\n", "\n")
     return Cell(
         number,
         stored.cell_type if stored.cell_type in ("code", "raw") else "markdown",
-        "".join(stored.source or stored.input or "").replace("\r\n", "\n"),
+        source,
         stored.id if isinstance(stored.id, str) else "",
         _mapping(getattr(stored, "metadata", None)),
         _mapping(getattr(stored, "attachments", None)),
@@ -159,7 +162,8 @@ def _decode_notebook(
     if not re.match(r"\s*\{", text):
         raise Unreadable(f"{filename} is not a notebook: it begins with {text.lstrip()[:15]!r}")
     # Decoding builds an object for each brace in the cells, so refuse a flood of them first.
-    if text.count("{") > 400 * limits.cells:
+    most_braces = 400 * limits.cells
+    if len(text) > most_braces and text.count("{") > most_braces:
         raise Unreadable(f"{filename} has too many cells or outputs (`cells`)")
     try:
         stored: _Stored[_Source] = _decode_leniently(text, decoder)
