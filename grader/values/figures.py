@@ -36,7 +36,7 @@ class Figure:
     panels: list[Panel]
 
     def __repr__(self) -> str:
-        kinds = [" and ".join(panel.marks) or "nothing" for panel in self.panels[:6]]
+        kinds = [" and ".join([*panel.marks, *panel.unread[:1]]) for panel in self.panels[:6]]
         return f"<a figure with {'; '.join(kinds) or 'nothing'}>"
 
 
@@ -222,6 +222,11 @@ class _PanelReader:
                 Column("y", y) if kind == "bars" else _on(self._axes.yaxis, y, is_dodged),
                 *(Column("from", each) for each in start),
             ]
+        strokes = self._rows.get("box plots", ())
+        if len(strokes) == 5 and kind in ("box plots", "points"):
+            # Libraries differ on where a single box stands, and on whether they name it.
+            across = 0 if np.allclose([each[1] for each in strokes], strokes[0][1]) else 1
+            columns[across] = Column("xy"[across], np.zeros(len(series)))
         named = (Column.of("series", series.tolist()), *columns)
         self._marks[kind].append(Table("polars", False, len(series), (), named))
 

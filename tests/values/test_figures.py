@@ -17,6 +17,7 @@ sns = pytest.importorskip("seaborn")
 DATA = pd.DataFrame({"x": [1, 2, 3, 4], "y": [2.0, 4.0, 1.0, 5.0], "kind": [*"abab"]})
 MEANS = DATA.groupby("kind").y.mean()
 GROUPS = dict(list(DATA.groupby("kind")))
+SKEWED = pd.Series([1, 2, 3, 5, 8, 30], name="wait")
 MONTHLY = pd.Series([1.0, 3.0, 2.0], pd.date_range("2024-01-31", periods=3, freq="ME"))
 DAILY = MONTHLY.set_axis(pd.date_range("2024-01-05", periods=3))
 
@@ -45,6 +46,7 @@ SAME = {
     "line": [
         lambda ax: ax.plot(DATA.x, DATA.y),
         lambda ax: (ax.plot([4, 3, 2, 1], [5, 1, 4, 2], "ro--"), ax.axhline(0), ax.set_title("A")),
+        lambda ax: (ax.plot(DATA.x, DATA.y), ax.scatter(DATA.x, DATA.y)),
         lambda ax: DATA.plot(x="x", y="y", ax=ax),
         lambda ax: sns.lineplot(DATA, x="x", y="y", ax=ax),
     ],
@@ -94,6 +96,11 @@ SAME = {
     "categories": [lambda ax: ax.plot(MEANS), lambda ax: MEANS.plot(ax=ax)],
     "pie": [lambda ax: ax.pie(MEANS, labels=MEANS.index), lambda ax: MEANS[::-1].plot.pie(ax=ax)],
     "image": [lambda ax: ax.imshow(DATA[[*"xy"]]), lambda ax: sns.heatmap(DATA[[*"xy"]], ax=ax)],
+    "one box": [
+        lambda ax: ax.boxplot(SKEWED),
+        lambda ax: SKEWED.plot.box(ax=ax),
+        lambda ax: sns.boxplot(y=SKEWED, ax=ax),
+    ],
     "boxes": [
         lambda ax: (ax.boxplot([rows.y for rows in GROUPS.values()]), ax.set_xticklabels("ab")),
         lambda ax: sns.boxplot(DATA, x="kind", y="y", ax=ax),
@@ -159,6 +166,14 @@ def test_labels_legends_and_the_order_of_bars_count_as_asked():
 def test_another_function_or_range_or_too_few_points_is_wrong(end, points, height):
     drawn = drawn_by(lambda ax: plot_sine(ax, np.linspace(0, end * np.pi, points), height))
     assert first_difference(drawn, drawn_by(SAME["function"][0]))
+
+
+def test_other_points_beside_a_line_and_another_box_are_wrong():
+    beside = drawn_by(lambda ax: (ax.plot(DATA.x, DATA.y), ax.scatter(DATA.y, DATA.x)))
+    assert first_difference(beside, drawn_by(SAME["line"][0]))
+    without_outlier = drawn_by(lambda ax: ax.boxplot(SKEWED, showfliers=False))
+    for box in (without_outlier, drawn_by(lambda ax: ax.boxplot(SKEWED + 1))):
+        assert first_difference(box, drawn_by(SAME["one box"][0]))
 
 
 def test_a_solution_may_not_show_what_cannot_be_compared():

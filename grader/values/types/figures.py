@@ -120,6 +120,9 @@ def _panel_differences(
     shown = dict(returned.marks)
     if _has_bars(returned):
         shown["lines"] = [line for line in shown.get("lines", ()) if not _is_error_bar(line)]
+    adds_points = "points" in shown and "points" not in expected.marks
+    if adds_points and _places(shown["points"]) <= _places(shown.get("lines", [])):
+        del shown["points"]  # Markers on a line are its style.
     has = [
         kind for kind in shown if shown[kind] and (kind not in _EXTRAS or kind in expected.marks)
     ]
@@ -254,6 +257,11 @@ def _is_error_bar(line: Table) -> bool:
     cells = [column.cells() for column in line.columns[1:]] if line.length <= 8 else []
     has_gap = any(cell != cell for column in cells for cell in column)
     return has_gap or (line.length == 2 and any(first == last for first, last in cells))
+
+
+def _places(tables: list[Table]) -> set[str]:
+    columns = ([column.cells() for column in table.columns[1:]] for table in tables)
+    return {str(row) for each in columns for row in zip(*each, strict=True)}
 
 
 def _unnamed(table: Table) -> Table:
