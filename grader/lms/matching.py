@@ -103,7 +103,8 @@ class Directory:
         if exact := [each for each in near if id_key(each[1].id) == id_key(id_)]:
             return exact
         # Two whole addresses that differ are two people's.
-        return [each for each in near if "@" not in id_ or "@" not in each[1].id]
+        addressed = {person for person, theirs in near if "@" in id_ and "@" in theirs.id}
+        return [each for each in near if each[0] not in addressed]
 
     def _named(self, name: str) -> list[Person]:
         parts = words(name)

@@ -17,6 +17,7 @@ CLASS = Directory(
         Person("71", "Max Doe"),
         Person("72", "Jane Doe"),
         Person("80"),
+        Person("kim", "Kim Oak", "kim@example.edu"),
     ]
 )
 
@@ -28,6 +29,7 @@ CLASS = Directory(
         (FILE, "420", "", "1", []),
         (FILE, "JGL", "", "1", []),
         (FILE, "jgl@elsewhere.org", "", None, []),
+        (FILE, "kim@elsewhere.org", "", None, []),
         (FILE, "101", "", "101", []),
         (FILE, "soren_oneil_weiss", "", "4", []),
         (FILE, "ann_lee", "", None, ["2", "3"]),
