@@ -50,6 +50,8 @@ class PracticeFeedback(Struct, frozen=True):
     def tally(self) -> str:
         """A problem with a failing check is not right, even if another check is judged later."""
         later = sum(1 for problem in self.problems if problem.is_right_so_far) - self.right
+        if later and later == len(self.problems):
+            return f"nothing wrong so far, {later} judged later"
         so_far = f"{self.right} of {len(self.problems) - later} right"
         return f"{so_far}, {later} judged later" if later else so_far
 
