@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from grader.gradebook import flags, groups, people
 from grader.gradebook.grades import Grades, Total
+from grader.gradebook.marks import all_marks
 from grader.lms.people import CANVAS, id_key
 from grader.notes.format1 import row_changed
+from grader.notes.grades import changed_since_marked
 from grader.notes.wording import listing
 from grader.results import Part
 
@@ -17,11 +19,7 @@ def caveats(grades: Grades, present: Sequence[Part]) -> Iterator[str]:
         yield f"No score: {listing(unscored)}. `grader show` gives the reason."
     if doubts := [each.student for each in people.unsettled(grades.book, name) if each.candidates]:
         yield f"It is not certain whose this is: {listing(doubts)}. Run `grader settle {name}`."
-    if changed := list(_changed_by_upgrade(grades)):
-        yield (
-            f"The upgrade may have changed the score of {listing(changed)}. Check it with "
-            "`grader attempts`, and dismiss the flag on the site."
-        )
+    yield from _flagged_scores(grades)
     if moved := groups.moved_since(grades.book, name):
         yield (
             f"These scores go by the groups that {name} was handed in by, though the roster has "
@@ -43,12 +41,27 @@ def caveats(grades: Grades, present: Sequence[Part]) -> Iterator[str]:
         )
 
 
-def _changed_by_upgrade(grades: Grades) -> Iterator[str]:
+def _flagged_scores(grades: Grades) -> Iterator[str]:
+    """Few rows can have these flags, so only their whole grades are read."""
+    marks, upgraded, stale = all_marks(grades.book, grades.assignment), [], []
     for row in grades.book.rows(grades.assignment):
-        if any(map(row_changed.matches, row.submission.flags)):
+        marked = {mark.submission for mark in marks.get(row.student, {}).values()}
+        if marked - {row.submission.id} or any(map(row_changed.matches, row.submission.flags)):
             still_open = flags.open_flags(grades.book, grades.of(row.student))
             if any(map(row_changed.matches, still_open)):
-                yield row.student
+                upgraded.append(row.student)
+            if any(map(changed_since_marked.matches, still_open)):
+                stale.append(row.student)
+    if upgraded:
+        yield (
+            f"The upgrade may have changed the score of {listing(upgraded)}. Check it with "
+            "`grader attempts`, and dismiss the flag on the site."
+        )
+    if stale:
+        yield (
+            f"A mark that was given to an earlier answer still counts for {listing(stale)}. "
+            "Mark the new answer, or clear the mark."
+        )
 
 
 def _unclear_times(grades: Grades, totals: Sequence[Total]) -> Iterator[str]:

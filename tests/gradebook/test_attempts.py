@@ -17,7 +17,7 @@ from support import REPOSITORY, notebook
 
 from grader.courses import open_course
 from grader.errors import GraderError
-from grader.gradebook import attempts, people
+from grader.gradebook import attempts, marks, people
 from grader.grading.handing_in import LateUpload, receipt_of
 from grader.lms.collect import Received
 
@@ -326,3 +326,17 @@ def test_an_edited_table_is_not_said_to_be_written(office):
     (office.root / "grades/hw.csv").write_text("Mine.")
     said = run(office.root, "grade", "hw", "-j1", status=None)
     assert "Wrote grades/hw.json\n" in said and "hw.csv exists" in said
+
+
+def test_export_names_a_mark_that_outlasted_its_answer(office):
+    office = office(ROSTER)
+    office.upload("ann", "a")
+    run(office.root, "grade", "hw", "-j1", status=None)
+    marks.set_mark(office.book, marks.Place("hw", "ann", "hw.2"), 0.5, "Close.", "tess")
+    export = partial(run, office.root, "export", "hw", "-o", "out.csv", "--no-feedback")
+    assert "earlier answer" not in export()
+    office.upload("ann", "b")
+    run(office.root, "grade", "hw", "-j1", status=None)
+    assert "an earlier answer still counts for ann." in export()
+    run(office.root, "mark", "hw", "ann", "hw.2", "0.5")
+    assert "earlier answer" not in export()
