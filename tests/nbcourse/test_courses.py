@@ -277,3 +277,17 @@ def test_written_files_reach_the_next_notebook_and_autograded(tmp_path):
         "later.ipynb",
     }
     assert not (root / "autograded/eve/home").exists()
+
+
+def test_canvas_files_that_end_in_numbers_are_one_attempt(tmp_path):
+    second = dump([graded("more", "pass")])
+    source = {"source/ps1/problem-1.ipynb": dump(SIMPLE), "source/ps1/problem-2.ipynb": second}
+    root = write_files(tmp_path, source | {"nbgrader_config.py": ""})
+    download = {
+        "doejane_11_901_problem-1.ipynb": dump(RIGHT),
+        "doejane_11_902_problem-2.ipynb": second,
+        "roerick_12_903_problem-1-1.ipynb": dump(RIGHT),  # Canvas numbers a second upload.
+        "roerick_12_904_problem-2-1.ipynb": second,
+    }
+    results = grade(root, write_files(root / "download", download))
+    assert {who: entry["score"] for who, entry in results.items()} == {"11": 3, "12": 3}
