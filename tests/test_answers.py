@@ -118,7 +118,7 @@ FULL_MARKS = {
     "split_in_three": [*THREE, dead("Z = X @ W"), "    Z = Z + b", "    return (Z < 0).all(0)"],
     "split_unindented": [*THREE, dead("Z = X @ W + b"), "return (Z < 0).all(0)"],
     "old_try_in_text": [*RIGHT, ("markdown", ANY_ROW)],
-    "changes_its_arguments": [*THREE, dead("X *= -1; W *= -1\n" + ANSWER)],
+    "changes_its_copies": [*THREE, dead("X, W = X.copy(), W.copy(); X *= -1; W *= -1\n" + ANSWER)],
     "returns_an_iterator": [*THREE, dead("return (max(z) < 0 for z in (X @ W + b).T)")],
     "spoils_the_next": [
         *right_cells([X08, X10]),

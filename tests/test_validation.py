@@ -64,7 +64,7 @@ BROKEN = {
         "seeds",
     ),
     "false_example": (edited("prompt.md", "5.5]", "5.6]"), "prompt.md", "Correct the example"),
-    "no_example": ({"prompt.md": "Average."}, "prompt.md has no worked example", "Add"),
+    "false_printing": ({"prompt.md": ">>> print(1 + 1)\n3"}, "solution gives 2", "Correct"),
     "signature": (edited("stub.py", "x, k", "k, x"), "stub.py", "same signature"),
     "lost_figure": (edited("prompt.md", "**Task", "![a](figure.py)**Task"), "figure.py", "Add it"),
     "solution_in_prompt": (
@@ -170,3 +170,12 @@ def test_watch_gives_a_verdict_and_a_preview_on_each_save(tmp_path):
         assert watcher.wait(60) in (0, 1)
     finally:
         watcher.kill()
+
+
+def test_an_example_may_print_raise_or_be_absent(tmp_path):
+    prints = ">>> print('a', 1)\na 1"
+    raises = ">>> int('x')\nTraceback (most recent call last):\nValueError: x"
+    course = make_course(tmp_path, [])
+    write_files(course / "problems/shown.1", SOUND | {"prompt.md": f"{prints}\n{raises}"})
+    write_files(course / "problems/absent.1", SOUND | {"prompt.md": "Average."})
+    assert "2 valid" in grader(course, "validate", "--no-mutation", "--seeds", 1).stdout

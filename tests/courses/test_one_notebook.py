@@ -166,7 +166,7 @@ def test_a_slip_names_its_cell_and_the_fix(tmp_path, cells, complaint):
 )
 def test_a_failing_solution_or_a_leak_is_not_released(tmp_path, cells, complaint):
     done = grader(course_with(tmp_path, [HEADING, *cells]), "release", "week1", status=1)
-    assert complaint in done.stdout and "not released" in done.stderr
+    assert complaint in done.stderr and "not released" in done.stderr
     assert not (tmp_path / "release").exists() and not (tmp_path / "problems/.released").exists()
 
 

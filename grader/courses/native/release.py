@@ -38,10 +38,10 @@ def release(
     for path in paths.values():
         outputs.check(path, _is_untouched_handout)
     found = [each for each in validate_changed(course, assignment.ids, Depth(), sandbox) if each[1]]
+    if blocking := [each.text for _, own in found for each in own if each.blocks_release]:
+        raise GraderError("\n".join([f"{name} was not released.", *dict.fromkeys(blocking)]))
     if found:
         show(found)
-    if any(finding.blocks_release for _, each in found for finding in each):
-        raise GraderError(f"{name} was not released: a solution fails, or a secret would leak.")
     with closing(authoring_launcher(course.root, sandbox)) as launcher:
         maker = HandoutMaker(assignment, launcher)
         for student, path in paths.items():
