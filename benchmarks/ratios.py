@@ -26,7 +26,6 @@ from grader.notebook.markers import DEFAULT_VARIANT
 SAMPLE = 10
 SHORT_SAMPLE = 4  # For the slowest notebooks, unless the run is a long one.
 COOKBOOK = REPOSITORY / "examples" / "cookbook"
-COOKBOOK_LIBRARIES = {"data": "pandas", "nets": "torch"}  # By assignment.
 PLOTS = """
 import matplotlib.pyplot as plt
 plt.plot(data[:, 0], data[:, 1] ** {power}, label="power {power}")
@@ -82,16 +81,23 @@ def chapters(folder: Path, long: bool) -> Figures:
 
 
 def cookbook(folder: Path, long: bool) -> Figures:
-    students, sample = (100, SAMPLE) if long else (25, SHORT_SAMPLE)
-    for assignment, library in COOKBOOK_LIBRARIES.items():
+    source = NativeCourse(COOKBOOK)
+    # Polars starts threads, after which answers are kept apart by replaying and not by forking.
+    only_pandas = [
+        i for i in source.select("data") if "polars" not in source.problem(i).text("given.py")
+    ]
+    for title, library, ids, students in [
+        ("data assignment", "polars", source.select("data"), 25),
+        ("data assignment without its Polars problem", "pandas", only_pandas, 50),
+        ("PyTorch assignment", "torch", source.select("nets"), 200),
+    ]:
         if find_spec(library) is None:
-            yield f"The cookbook's {library} assignment", f"skipped: {library} is not installed"
+            yield f"The cookbook's {title}", f"skipped: {library} is not installed"
             continue
-        ids = NativeCourse(COOKBOOK).select(assignment)
-        course, name = make_class(folder / assignment, ids, students, source=COOKBOOK)
-        theirs = _peer(folder / f"{assignment}-peer", course, name, sample)
+        course, name = make_class(folder / library, ids, students, source=COOKBOOK)
+        theirs = _peer(folder / f"{library}-peer", course, name, SAMPLE if long else SHORT_SAMPLE)
         ours, beside_floor = _beside_floor(course, name, students)
-        label = f"The cookbook's {library} assignment, each further notebook"
+        label = f"The cookbook's {title}, each further notebook"
         yield label, f"{_ratio(ours, theirs.further)}; {beside_floor}"
 
 

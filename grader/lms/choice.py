@@ -65,15 +65,22 @@ class Chooser:
         scripts = [placed for placed in files if is_script(placed.file)]
         if len(notebooks) + len(scripts) <= 1:
             return notebooks + scripts
-        found = self._with_answers(notebooks) or self._with_answers(scripts) or notebooks or scripts
+        # The blank handout names the answers too, and may come along with the real work.
+        named = []
+        for kind in (notebooks, [p for p in scripts if p.file.name not in self.course_files]):
+            named.append(found := self._distinct(self._with_answers(kind)))
+            if len(found) <= _MOST_COMPARED:
+                found = [p for p in found if not self.lacks_answers(self.read(p, files))]
+            if found:
+                return found
+        return named[0] or named[1] or self._distinct(notebooks or scripts)
+
+    def _distinct(self, files: list[Placed]) -> list[Placed]:
         copies: dict[bytes, Placed] = {}
-        for placed in sorted(found, key=lambda placed: (len(placed.folder), len(placed.file.name))):
+        for placed in sorted(files, key=lambda placed: (len(placed.folder), len(placed.file.name))):
             digest = hashlib.sha256(placed.file.read(self.max_bytes)).digest()
             copies.setdefault(digest, placed)
-        found = list(copies.values())
-        if 1 < len(found) <= _MOST_COMPARED:  # The blank handout names the answers too.
-            return [p for p in found if not self.lacks_answers(self.read(p, files))] or found
-        return found
+        return list(copies.values())
 
     def read(self, chosen: Placed, files: Sequence[Placed]) -> Work:
         content = chosen.file.read(self.max_bytes)

@@ -41,7 +41,12 @@ def size(value: Any) -> int:
 
 def rules(value: Any) -> list[str]:
     """What the student's notebook says of the types in this value of the solution's."""
-    return list(dict.fromkeys(filter(None, (entry.rule(part) for _, entry, part in walk(value)))))
+    found: dict[str, str] = {}
+    for path, entry, part in walk(value):
+        # A figure's own rule stands for the tables inside it.
+        if (rule := entry.rule(part)) and not path.startswith(tuple(found)):
+            found[path] = rule
+    return list(dict.fromkeys(found.values()))
 
 
 def unfit(value: Any) -> str:

@@ -149,3 +149,15 @@ def test_a_course_comes_over_and_names_the_notebook_that_does_not(tmp_path):
     said = grader(course, "import", write_files(tmp_path / "old", source), status=1).stdout
     assert (course / "problems/a.1/checks.py").exists()
     assert "b.ipynb is in R" in said.partition("Not imported")[2]
+
+
+def test_a_notebook_moved_out_of_problems_keeps_its_shared_data(tmp_path):
+    cells = [
+        'n = int(open("data/n.txt").read())',
+        md("## moved.1 Square (1 point)"),
+        "square = n * n  # SOLUTION",
+        "# check\nsquare",
+    ]
+    course = course_of(tmp_path, {"data/n.txt": "12"})
+    write_files(course, {"moved.ipynb": notebook(*cells)})
+    assert "What needs you\n  - Nothing." in grader(course, "import", "moved.ipynb").stdout

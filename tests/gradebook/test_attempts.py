@@ -320,6 +320,12 @@ def test_of_several_notebooks_the_one_with_answers_is_graded(office):
     assert office.counted() == {"ann": "a", "bob": "b"}
 
 
+def test_a_script_with_answers_is_graded_before_a_blank_notebook(office):
+    office = office(ROSTER)
+    office.upload("bob", {"hw.ipynb": BLANK, "hw.py": b"def relu(x):\n    return max(x, 0)\n"})
+    assert office.book.counted("hw", "bob").filename == "hw.py"
+
+
 def test_an_edited_table_is_not_said_to_be_written(office):
     office = office()
     office.file("ann.ipynb", "a")

@@ -20,6 +20,7 @@ from grader.notebook.source import names_in, parse_cell
 from grader.runtime.wire.messages import Raised
 
 _POINTS = re.compile(r"[(\[] *[\d.]+ *(points?|pts?|marks?) *[)\]]", re.I)
+_LACKING = ("ModuleNotFoundError", "FileNotFoundError")  # The author can supply these.
 _HEADING = re.compile(r"^#{1,6} +\S", re.M)
 
 
@@ -66,7 +67,7 @@ class Draft:
         for cells in [self.outline.opening, *(p.cells for p in self.outline.problems)]:
             for place, cell in enumerate(cells):
                 error = run(cell) if isinstance(cell, Given | Solution) else None
-                if error and (error.kind == "ModuleNotFoundError" or isinstance(cell, Solution)):
+                if error and (error.kind in _LACKING or isinstance(cell, Solution)):
                     return  # Later errors may only follow from this one, which validation reports.
                 if error:
                     cells[place] = Text(cell.number, placement.code_cell(cell.source))

@@ -95,7 +95,12 @@ def review(root: Path, imported: Imported, sandbox: bool) -> Review:
 def _try_given_cells(course: NativeCourse, draft: Draft, sandbox: bool) -> None:
     cells = [*draft.outline.opening, *(c for p in draft.outline.problems for c in p.cells)]
     libraries = heavy_libraries(cell.source for cell in cells)
-    config = SessionConfig(course.limits([]), libraries, draft.data)
+    # A notebook that lay in problems/ opened the shared files as data/NAME.
+    for path, content in course.shared_data.items():
+        if any(path in cell.source for cell in cells):
+            draft.data.setdefault(path, content)
+    shared = {path.removeprefix("data/"): data for path, data in course.shared_data.items()}
+    config = SessionConfig(course.limits([]), libraries, shared | draft.data)
     with (
         closing(authoring_launcher(course.root, sandbox)) as launcher,
         Session(launcher, config) as session,
