@@ -18,7 +18,7 @@ _BUSY = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(ran
 
 def measure(folder: Path, long: bool) -> Iterator[tuple[str, str]]:
     """In full it is a class of 30 on all of I.3, whose checks have callbacks, on two cores."""
-    chapter = sorted(path.name for path in (REPOSITORY / "problems").glob("I.3.*"))
+    chapter = sorted(path.name for path in (REPOSITORY / "problems").glob("I.3.X*"))
     problems, students, cores = (chapter, 30, 2) if long else (FOUR[1:2], 6, 1)
     _, name = make_class(folder, problems, students)
     arguments = f"{name} in --jobs {cores} --json out.json"
