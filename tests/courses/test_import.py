@@ -14,9 +14,9 @@ NBGRADER = [
     ),
     nb.graded(
         "values",
-        "from math import isclose\nassert squares(2) == [0, 1]",
+        "assert squares(2) == [0, 1]",
         points=2,
-        hidden="assert squares(12)[-1] == 121",
+        hidden="from math import isclose\nassert squares(12)[-1] == 121",
     ),
     nb.graded(
         "refuses", "try:\n    squares(0)\nexcept ValueError:\n    pass\nelse:\n    assert False"
@@ -27,6 +27,7 @@ NBGRADER = [
         '### BEGIN SOLUTION\ntotal = sum(squares(int(open("n.txt").read())))\n### END SOLUTION',
     ),
     nb.graded("sum", "assert isclose(total, 30)", points=3),
+    nb.graded("type", "kind = int", points=0, hidden="assert isinstance(total, kind)"),
     nb.text("## Part C\nWhy do they grow?"),
     nb.by_hand("why", "Each adds the next odd number."),
     nb.text("## Part D\nPrint them."),

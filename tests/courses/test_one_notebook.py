@@ -186,6 +186,10 @@ def test_a_weak_check_is_named_but_released_and_can_be_waived(tmp_path):
         ('df["c"] = df.a + 1  # SOLUTION', 'df["c"] = ...'),
         ("def f(x):\n    return x + 1  # SOLUTION", "def f(x):\n    return ..."),
         ("if n > 2:  # SOLUTION\n    a = 1", "if ...:\n    a = 1"),
+        (
+            "class a:\n    n = 1\n    ### BEGIN SOLUTION\n    def m(self): ...\n    ### END SOLUTION",
+            "class a:\n    n = 1\n    # YOUR CODE HERE\n    ...",
+        ),
         ("while n > 2:  # SOLUTION\n    n -= 1", "..."),
         (
             "### BEGIN SOLUTION\ndef f(x, k=2):\n    return x\nhelper = 1\na = 2\n### END SOLUTION",

@@ -87,10 +87,9 @@ def _add_test(draft: Draft, number: int, cell: MasterCell) -> None:
     name = re.sub(r"\W", "_", cell.id)
     if hidden:
         visible = cell.released.strip("\n")
-        only = _only_asserts(visible)
-        draft.add_test(Check(number, visible, f"{name}_visible", False, 0, asserts_only=only))
-    only = _only_asserts(whole)
-    if cell.points and not only:
+        draft.add_test(Check(number, visible, f"{name}_visible", False, 0, asserts_only=True))
+    only = not cell.points or _only_asserts(whole)
+    if not only:
         draft.remarks.append(
             f"The test {cell.id} ends in a value or asserts nothing. It now passes, with all its "
             "points, if it gives and prints the same as with the solution."
@@ -106,4 +105,6 @@ def _only_asserts(source: str) -> bool:
     last = tree.body[-1]
     if isinstance(last, ast.Expr) and isinstance(last.value, ast.Name | ast.Compare | ast.BinOp):
         return False
+    if not isinstance(last, ast.Expr) and "print" not in source:
+        return True  # It shows nothing, so it need only run.
     return re.search(r"assert|\braise\b|\beq_\(|\bok_\(|\.raises\(", source) is not None

@@ -215,8 +215,13 @@ class _Writer:
             in_notebook = {name for each in self._code for name in names_in(each.node).bound}
             lacking = checks.used_by(cell) - in_notebook
             # A visible check is handed out with its set-up, which must then hold nothing hidden.
-            usable = (each for each in self._earlier_checks if cell.hidden or not each.hidden)
-            setup, _ = checks.behind(lacking, checks.statements(usable))
+            usable = [
+                statement
+                for each in self._earlier_checks
+                for statement in checks.statements([each])
+                if cell.hidden or not each.hidden or gaps.imported_names(statement.node)
+            ]
+            setup, _ = checks.behind(lacking, usable)
             text = checks.snippet(cell, self._answers_of(cell), setup)
         self._folder.add("checks.py", cell.number, text)
 

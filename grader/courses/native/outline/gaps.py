@@ -191,13 +191,11 @@ def _filling(tree: ast.Module, run: list[int], answers: Collection[str]) -> list
         return [_YOUR_CODE, "..."]
     if any(isinstance(statement, _FUNCTIONS) for statement in around):
         return [_YOUR_CODE, f"raise {BLANK_ERROR}"]
-    inside = [s for s in _children(around[-1] if around else tree) if s.lineno in run]
-    if not around:
-        above = {name for s in tree.body if s.lineno < run[0] for name in names_in(s).bound}
-        return [_YOUR_CODE, *(_blanks(inside, set(answers) - above) or ["..."])]
-    in_class = isinstance(around[-1], ast.ClassDef)
-    methods = [each for each in inside if in_class and isinstance(each, _FUNCTIONS)]
-    return [_YOUR_CODE, *([line for method in methods for line in _skeleton(method)] or ["..."])]
+    if around:
+        return [_YOUR_CODE, "..."]
+    inside = (statement for statement in tree.body if statement.lineno in run)
+    above = {name for s in tree.body if s.lineno < run[0] for name in names_in(s).bound}
+    return [_YOUR_CODE, *(_blanks(inside, set(answers) - above) or ["..."])]
 
 
 def _blanks(statements: Iterable[ast.stmt], answers: Collection[str]) -> list[str]:
