@@ -2,10 +2,14 @@
 
 import re
 import shutil
+from contextlib import closing
 
 import pytest
 from courses.authored import as_script, course_of, filled_in
 from support import grade, grader, write_files
+
+from grader.courses import open_course
+from grader.courses.isolation import authoring_launcher
 
 WEIGHT = {
     "hw.1/prompt.md": "Find the weight.",
@@ -114,3 +118,19 @@ def test_an_answer_read_off_data_that_has_changed_is_held(tmp_path):
         for who, entry in grade(course, "hw", "class", status=None).items()
     }
     assert statuses == {"reads": "passed", "types": "needs-review"}
+
+
+def test_numbers_from_the_site_count_without_their_comment(tmp_path):
+    course = course_of(tmp_path, WEIGHT)
+    with closing(authoring_launcher(course)) as launcher:
+        handout = open_course(course).assignment("hw").handout("ann", launcher).content
+    work = answered(handout, mass_in(handout) * 9.18, ('# Numbers drawn for "ann"\n', ""))
+    ann = grade(write_files(course, {"ann.py": as_script(work)}), "hw", "ann.py")["ann"]
+    assert (ann["score"], ann["flags"]) == (2, [])
+
+
+def test_a_notebook_too_large_to_hand_back_is_not_released(tmp_path):
+    files = WEIGHT | {"hw.1/prompt.md": "Weigh it. " * 90_000}
+    course = course_of(tmp_path, files, "[limits]\nfile_mb = 1")
+    assert "raise `file_mb`" in grader(course, "release", "hw", status=1).stderr
+    assert not (course / "release").exists()

@@ -187,7 +187,7 @@ def test_a_weak_check_is_named_but_released_and_can_be_waived(tmp_path):
         ("def f(x):\n    return x + 1  # SOLUTION", "def f(x):\n    return ..."),
         ("if n > 2:  # SOLUTION\n    a = 1", "if ...:\n    a = 1"),
         (
-            "class a:\n    n = 1\n    ### BEGIN SOLUTION\n    def m(self): ...\n    ### END SOLUTION",
+            "class a:\n    n = 1\n    ### BEGIN SOLUTION\n    def m(): 1\n    ### END SOLUTION",
             "class a:\n    n = 1\n    # YOUR CODE HERE\n    ...",
         ),
         ("while n > 2:  # SOLUTION\n    n -= 1", "..."),
