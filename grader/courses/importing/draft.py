@@ -107,7 +107,7 @@ class Draft:
 
     def _give_what_tests_defined(self, cell: Given | Solution) -> None:
         """A visible test used to run in the notebook, where later cells could use its names."""
-        above = [*self.outline.opening, *(c for p in self.outline.problems for c in p.cells)]
+        above = self.outline.all_cells
         code = checks.statements(c for c in [*above, cell] if isinstance(c, Given | Solution))
         defined = {name for statement in code for name in names_in(statement.node).bound}
         used = {name for each in checks.statements([cell]) for name in names_in(each.node).used}

@@ -93,7 +93,7 @@ def review(root: Path, imported: Imported, sandbox: bool) -> Review:
 
 
 def _try_given_cells(course: NativeCourse, draft: Draft, sandbox: bool) -> None:
-    cells = [*draft.outline.opening, *(c for p in draft.outline.problems for c in p.cells)]
+    cells = draft.outline.all_cells
     libraries = heavy_libraries(cell.source for cell in cells)
     # A notebook that lay in problems/ opened the shared files as data/NAME.
     for path, content in course.shared_data.items():

@@ -13,7 +13,7 @@ from grader import files
 from grader.courses.isolation import authoring_launcher
 from grader.courses.native.assignment import NativeAssignment
 from grader.courses.native.course import NativeCourse
-from grader.courses.native.handout import HandoutMaker, zipped
+from grader.courses.native.handout import HandoutMaker
 from grader.courses.native.lesson import lesson
 from grader.errors import BrokenProblem
 from grader.judge import practice
@@ -45,7 +45,7 @@ def build(course: NativeCourse, names: Sequence[str], sandbox: bool) -> Iterator
             yield _write(assignment, _REFERENCE, reference)
             if assignment.data_archive_name:
                 archive = course.root / _TEMPLATE / assignment.data_archive_name
-                files.Outputs(archive.parent).write(archive, zipped(assignment.data))
+                files.Outputs(archive.parent).write(archive, assignment.data_archive())
                 yield archive
 
 

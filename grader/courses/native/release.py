@@ -8,7 +8,7 @@ from urllib.parse import quote
 from grader.courses.isolation import authoring_launcher
 from grader.courses.native.assignment import NativeAssignment
 from grader.courses.native.course import NativeCourse
-from grader.courses.native.handout import HandoutMaker, zipped
+from grader.courses.native.handout import HandoutMaker
 from grader.courses.native.validate import Validated, findings, remembered, validate_changed
 from grader.courses.protocol import Depth
 from grader.errors import BrokenProblem, GraderError
@@ -52,7 +52,7 @@ def release(
             tell(path)
     if assignment.data_archive_name:
         archive = (output.parent if output else folder) / assignment.data_archive_name
-        outputs.write(archive, zipped(assignment.data))
+        outputs.write(archive, assignment.data_archive())
         tell(archive)
         tell("The data is too large to go inside the notebook, so hand out both files.")
     for notice in outputs.notices():

@@ -83,3 +83,7 @@ class Outline:
     label: str  # The notebook's path, for errors.
     opening: list[Cell] = field(default_factory=list)
     problems: list[ProblemOutline] = field(default_factory=list)
+
+    @property
+    def all_cells(self) -> list[Cell]:
+        return [*self.opening, *(cell for problem in self.problems for cell in problem.cells)]
